@@ -1,0 +1,42 @@
+"""How values become text for people, in the window and on the terminal alike."""
+
+import re
+
+from jetfleet.errors import InputError
+
+_ESCAPES_AND_CONTROLS = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_LONGEST_NAME_BYTES = 200
+
+
+def printable(text: str) -> str:
+    """Drops colour codes and control characters, with which a board could drive the user's terminal."""
+    return _ESCAPES_AND_CONTROLS.sub("", text)
+
+
+def checked_name(name: str, kind: str) -> str:
+    name = name.strip()
+    if not name:
+        raise InputError(f"The {kind} is empty; give one.")
+    if not name.isprintable():
+        raise InputError(f"The {kind} {name!r} holds a control character; choose another.")
+    if len(name.encode()) > _LONGEST_NAME_BYTES:
+        raise InputError(f"The {kind} is longer than {_LONGEST_NAME_BYTES} bytes; choose a shorter one.")
+    return name
+
+
+def size_text(size_bytes: float) -> str:
+    """In powers of 1024, as tegrastats, `free` and `df -h` count."""
+    for unit, scale in (("GB", 1 << 30), ("MB", 1 << 20), ("kB", 1 << 10)):
+        if size_bytes >= scale:
+            return f"{size_bytes / scale:.1f} {unit}"
+    return f"{size_bytes:.0f} B"
+
+
+def duration_text(seconds: float) -> str:
+    minutes, rest = divmod(int(seconds), 60)
+    hours, minutes = divmod(minutes, 60)
+    return f"{hours}:{minutes:02}:{rest:02}" if hours else f"{minutes}:{rest:02}"
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
