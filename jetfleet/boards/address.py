@@ -1,0 +1,50 @@
+"""Where a board, or the jump host before it, is reached."""
+
+import re
+from dataclasses import dataclass
+
+from jetfleet.errors import InputError
+
+_SSH_PORT = 22
+_HOST = re.compile(
+    r"(?:\[(?P<bracketed>[\w:.%-]+)\]|(?P<name>[\w-]{1,63}(?:\.[\w-]{1,63})*\.?))(?::(?P<port>[0-9]{1,5}))?"
+    r"|(?P<ipv6>[0-9a-fA-F]*:[0-9a-fA-F]*:[\w:.%-]*)"
+)
+
+
+@dataclass(frozen=True)
+class Address:
+    user: str
+    host: str
+    port: int = _SSH_PORT
+
+    @classmethod
+    def parse(cls, text: str) -> "Address":
+        user, _, place = text.strip().rpartition("@")
+        found = _HOST.fullmatch(place)
+        port = int(found["port"] or _SSH_PORT) if found else 0
+        if not (found and user and user.isprintable() and " " not in user and 0 < port < 1 << 16):
+            raise InputError(f"{text!r} is not an address; write USER@HOST or USER@HOST:PORT.")
+        if ":" in user:
+            raise InputError(
+                "An address holds no password; write USER@HOST and give the password when asked."
+            )
+        return cls(user, found["bracketed"] or found["name"] or found["ipv6"], port)
+
+    @property
+    def place(self) -> str:
+        if self.port == _SSH_PORT:
+            return self.host
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+    @property
+    def known_hosts_name(self) -> str:
+        return (self.host if self.port == _SSH_PORT else f"[{self.host}]:{self.port}").lower()
+
+    def __str__(self) -> str:
+        return f"{self.user}@{self.place}"
+
+
+def route_name(address: Address, jump: Address | None) -> str:
+    """Names one SSH server. The same private address can be another machine behind each jump host."""
+    return f"{address.place} via {jump.place}".lower() if jump else address.place.lower()

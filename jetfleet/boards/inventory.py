@@ -1,0 +1,104 @@
+"""Turns the raw facts that the agent read on a board into what jetfleet shows and plans with."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from jetfleet.boards.module import identify_module
+from jetfleet.boards.stack import Stack, identify_stack
+from jetfleet.text import printable
+
+
+@dataclass(frozen=True)
+class Hardware:
+    """The board apart from its stack. Any fact may be missing."""
+
+    model: str | None = None
+    module: str | None = None
+    serial: str | None = None
+    compute_capability: str | None = None
+    dla_cores: int | None = None
+    int8: bool | None = None
+    hostname: str | None = None
+    system: str | None = None
+    architecture: str | None = None
+    power_mode: str | None = None
+    ram_mb: int | None = None
+    swap_mb: int | None = None
+    zram_mb: int | None = None
+    disk_free_mb: int | None = None
+
+
+@dataclass(frozen=True)
+class Inventory:
+    hardware: Hardware = field(default_factory=Hardware)
+    stack: Stack = field(default_factory=Stack)
+    tools: dict[str, str] = field(default_factory=dict)
+    ram_available_mb: int | None = None
+    models_folder: str = ""
+
+
+def read_inventory(facts: Mapping[str, Any]) -> Inventory:
+    model = _first(facts.get("model"))
+    meminfo = facts.get("meminfo") or ""
+    ram_mb = _megabytes(meminfo, "MemTotal")
+    module = identify_module(model, (facts.get("compatible") or "").split("\0"), ram_mb)
+    disk_free = facts.get("disk_free_bytes")
+    hardware = Hardware(
+        model=model,
+        module=module.name,
+        serial=_serial(facts.get("serial")),
+        compute_capability=module.compute_capability,
+        dla_cores=module.dla_cores,
+        int8=module.int8,
+        hostname=_first(facts.get("hostname")),
+        system=_line_value(r'^PRETTY_NAME="?([^"\n]+)', facts.get("os_release")),
+        architecture=_first(facts.get("architecture")),
+        power_mode=_line_value(r"NV Power Mode: *(.+)", facts.get("nvpmodel")),
+        ram_mb=ram_mb,
+        swap_mb=_megabytes(meminfo, "SwapTotal"),
+        zram_mb=_zram_mb(facts.get("swaps")),
+        disk_free_mb=None if disk_free is None else disk_free >> 20,
+    )
+    stack = identify_stack(
+        facts.get("packages") or {},
+        facts.get("tegra_release"),
+        facts.get("cuda_folder"),
+        facts.get("deepstream_version"),
+    )
+    # A build that is running now will have given its memory back before the next one starts.
+    available = (_megabytes(text or "", "MemAvailable") for text in (meminfo, facts.get("idle_meminfo")))
+    return Inventory(
+        hardware,
+        stack,
+        dict(facts.get("tools") or {}),
+        max((amount for amount in available if amount is not None), default=None),
+        facts.get("models_folder") or "",
+    )
+
+
+def _first(text: str | None) -> str | None:
+    return printable((text or "").partition("\0")[0]).strip() or None
+
+
+def _line_value(pattern: str, text: str | None) -> str | None:
+    found = re.search(pattern, text or "", re.MULTILINE)
+    return _first(found[1]) if found else None
+
+
+def _serial(text: str | None) -> str | None:
+    """A blank EEPROM reads as one byte repeated, which would make strangers look like one board."""
+    serial = _first(text)
+    return serial if serial and serial.isascii() and len(set(serial)) > 1 else None
+
+
+def _megabytes(meminfo: str, name: str) -> int | None:
+    kilobytes = _line_value(rf"^{name}:\s*(\d+) kB", meminfo)
+    return None if kilobytes is None else int(kilobytes) >> 10
+
+
+def _zram_mb(swaps: str | None) -> int | None:
+    if swaps is None:
+        return None
+    return sum(map(int, re.findall(r"^/dev/zram\d+\s+\w+\s+(\d+)", swaps, re.MULTILINE))) >> 10

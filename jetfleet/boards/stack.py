@@ -1,0 +1,94 @@
+"""The NVIDIA software on a board. Only the JetPack name may come from a table; the rest is as installed."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cache
+
+from jetfleet.resource_files import read_table
+
+_CUDA_PACKAGE = re.compile(r"cuda-(?:toolkit|runtime|cudart|libraries|nvcc|compiler|core)-(\d+)-(\d+)")
+
+
+@dataclass(frozen=True)
+class Stack:
+    l4t: str | None = None
+    jetpack: str | None = None
+    cuda: str | None = None
+    cudnn: str | None = None
+    tensorrt: str | None = None
+    deepstream: str | None = None
+    # Full versions: an engine needs the same TensorRT down to the build number.
+    packages: dict[str, str] = field(default_factory=dict)
+
+
+def version_key(version: str) -> tuple[int, ...]:
+    return tuple(int(part) for part in re.findall(r"\d{1,9}", version))
+
+
+def identify_stack(
+    packages: Mapping[str, str],
+    tegra_release: str | None = None,
+    cuda_folder: str | None = None,
+    deepstream_version: str | None = None,
+) -> Stack:
+    """`cuda_folder` is where /usr/local/cuda leads; the other texts are the contents of version files."""
+    packages = {name.partition(":")[0]: version for name, version in packages.items() if version}
+    l4t = _l4t(tegra_release, packages)
+    deepstream = _newest(packages, r"deepstream-[\d.]+") or _search(r"Version: *([\d.]+)", deepstream_version)
+    return Stack(
+        l4t=l4t,
+        jetpack=_newest(packages, r"nvidia-jetpack(-runtime)?")
+        or _jetpack_by_l4t().get(l4t or "")
+        # These carry JetPack's version, not their library's, and so name a release that the table lacks.
+        or _newest(packages, r"nvidia-(tensorrt|cudnn\d*|cuda)"),
+        cuda=_cuda(packages, cuda_folder),
+        cudnn=_newest(packages, r"libcudnn\d+(-cuda-\d+)?"),
+        # On JetPack 3 the library's version is not TensorRT's, so the order matters.
+        tensorrt=_newest(packages, "tensorrt")
+        or _newest(packages, r"libnvinfer\d+")
+        or _newest(packages, "libnvinfer-bin"),
+        deepstream=deepstream and re.sub(r"^(\d+\.\d+)\.0$", r"\1", deepstream),
+        packages={
+            name: version
+            for name, version in sorted(packages.items())
+            if re.fullmatch(
+                r"nvidia-l4t-core|cuda-cudart-[\d-]+|libcudnn\d+(-cuda-\d+)?|libnvinfer\d+|tensorrt", name
+            )
+        },
+    )
+
+
+@cache
+def _jetpack_by_l4t() -> dict[str, str]:
+    return {row["l4t"]: row["jetpack"] for row in read_table("jetpack.csv")}
+
+
+def _l4t(tegra_release: str | None, packages: Mapping[str, str]) -> str | None:
+    if found := re.search(r"R(\d+) \(\w+\), REVISION: (\d+)(?:\.(\d+))?", tegra_release or ""):
+        return ".".join(found.groups("0"))
+    # L4T 32.2 has no release file. Kernel and debugger packages are versioned otherwise.
+    stamped = {name: version for name, version in packages.items() if re.fullmatch(r"[\d.]+-\d{14}", version)}
+    return _newest(packages, "nvidia-l4t-core") or _newest(stamped, r"nvidia-l4t-.+")
+
+
+def _cuda(packages: Mapping[str, str], cuda_folder: str | None) -> str | None:
+    installed = {".".join(found.groups()) for name in packages if (found := _CUDA_PACKAGE.fullmatch(name))}
+    active = _search(r"cuda-(\d+\.\d+)$", cuda_folder)
+    if active and (active in installed or not installed):
+        return active
+    return max(installed, key=version_key, default=None)
+
+
+def _newest(packages: Mapping[str, str], name_pattern: str) -> str | None:
+    versions = (
+        _search(r"^(?:\d+:)?(\d+(?:\.\d+){1,2})", version)
+        for name, version in packages.items()
+        if re.fullmatch(name_pattern, name)
+    )
+    return max(filter(None, versions), key=version_key, default=None)
+
+
+def _search(pattern: str, text: str | None) -> str | None:
+    found = re.search(pattern, text or "")
+    return found[1] if found else None

@@ -1,0 +1,65 @@
+"""Reads tegrastats lines. Every pattern needs its field's closing mark, so a cut-off number never counts."""
+
+import re
+from dataclasses import dataclass
+
+_RAM = re.compile(r"(?<!I)RAM +(\d{1,9})/(\d{1,9})MB")
+_SWAP = re.compile(r"SWAP +(\d{1,9})/(\d{1,9})MB")
+_CPU = re.compile(r"(?:CPU|cpu) +\[((?:(?:\d{1,3}%(?:@\d+)?|off),?)+)\]")
+_GPU = re.compile(r"GR3D(?:_FREQ)? +(\d{1,3})%")
+_TEMPERATURE = re.compile(r"\s([A-Za-z][\w-]*)@(-?\d{1,3}(?:\.\d+)?)C")
+_RAIL = re.compile(r"\s(?!I?RAM |SWAP )([A-Z]\w*) +(\d{1,9})(?:mW)?/")
+# A sensor that is switched off reads -256.
+_COLDEST_REAL_C = -40
+
+
+@dataclass
+class Sample:
+    """None, or an absent name, means that the line did not say; a core that is off is None too."""
+
+    ram_used_mb: int
+    ram_total_mb: int
+    swap_used_mb: int | None
+    swap_total_mb: int | None
+    gpu_percent: int | None
+    cpu_percent: list[int | None] | None
+    temps_c: dict[str, float]
+    power_mw: dict[str, int]
+
+    @property
+    def mean_cpu_percent(self) -> float | None:
+        loads = [load for load in self.cpu_percent or () if load is not None]
+        return sum(loads) / len(loads) if loads else None
+
+    @property
+    def live_temps_c(self) -> dict[str, float]:
+        """PMIC is left out: it always reads 50 or 100."""
+        return {name: value for name, value in self.temps_c.items() if name.upper() != "PMIC"}
+
+
+def parse_samples(line: str) -> list[Sample]:
+    """Usually one; two where a capture was appended to a file whose last line was cut off."""
+    pieces = _RAM.split(line.replace("\xa0", " "))
+    return [_sample(*pieces[start : start + 3]) for start in range(1, len(pieces), 3)]
+
+
+def _sample(ram_used: str, ram_total: str, rest: str) -> Sample:
+    swap, cpu, gpu = _SWAP.search(rest), _CPU.search(rest), _GPU.search(rest)
+    return Sample(
+        ram_used_mb=int(ram_used),
+        ram_total_mb=int(ram_total),
+        swap_used_mb=int(swap[1]) if swap else None,
+        swap_total_mb=int(swap[2]) if swap else None,
+        gpu_percent=int(gpu[1]) if gpu else None,
+        cpu_percent=_core_loads(cpu[1]) if cpu else None,
+        temps_c={
+            name: degrees
+            for name, text in _TEMPERATURE.findall(rest)
+            if (degrees := float(text)) > _COLDEST_REAL_C
+        },
+        power_mw={name: int(milliwatts) for name, milliwatts in _RAIL.findall(rest)},
+    )
+
+
+def _core_loads(cores: str) -> list[int | None]:
+    return [int(load) if load else None for load in re.findall(r"(\d+)%|off", cores)]
