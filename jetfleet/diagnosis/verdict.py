@@ -1,0 +1,129 @@
+"""Judges a finished job. Ready means that the engine was built, then loaded and run without an error."""
+
+import signal
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+from jetfleet.diagnosis.marking import Level, LogLine
+from jetfleet.diagnosis.rules import Cause, load_rules
+from jetfleet.diagnosis.timing import median_latency_ms
+
+BUILD_STEP = "build"
+RUN_STEP = "run"
+_SIGKILL = 9
+# A shell wrapper reports its child's signal this way.
+_SHELL_SIGNAL_BASE = 128
+# With less than this left, a write that failed is put down to the disk.
+_FULL_DISK_BYTES = 1 << 20
+
+
+@dataclass(frozen=True)
+class Attempt:
+    """One run of one command. `status` is its exit status, or minus the signal that ended it."""
+
+    step: str
+    status: int
+
+    @property
+    def killed(self) -> bool:
+        return self.status in (-_SIGKILL, _SHELL_SIGNAL_BASE + _SIGKILL)
+
+
+@dataclass(frozen=True)
+class Verdict:
+    state: str
+    cause: str = "none"
+    detail: str | None = None
+    fix: str | None = None
+    # Counted from 1, as `jetfleet log` prints them.
+    line: int | None = None
+    latency_ms: float | None = None
+
+
+_Numbered = list[tuple[int, LogLine]]
+
+
+def judge(log: Sequence[LogLine], attempts: Sequence[Attempt], engine_bytes: int, free_bytes: int) -> Verdict:
+    # A step is judged by its last attempt; each attempt's lines follow its command.
+    last = {attempt.step: (attempt, lines) for attempt, lines in zip(attempts, _sections(log), strict=False)}
+    for step in (BUILD_STEP, RUN_STEP):
+        if step not in last:
+            return Verdict("failed", "unknown", f"The job ended before its {step} step.", "Read the log.")
+        attempt, lines = last[step]
+        if step == BUILD_STEP and not (engine_bytes and _passed(attempt, lines)):
+            if free_bytes < _FULL_DISK_BYTES:
+                return verdict_for("disk-full")
+            return _explain(attempt, lines, "unknown", "The build made no engine")
+        # A good build may log errors for tactics that it then skips. A good run logs none.
+        if step == RUN_STEP and (_first_error(lines) or not _passed(attempt, lines)):
+            return _explain(attempt, lines, "inference-error", "The engine did not run cleanly")
+        if known := _known_cause(
+            lines, (rule for rule in load_rules().causes.values() if rule.despite_passing)
+        ):
+            return known
+    latency_ms = median_latency_ms(line.text for _, line in last[RUN_STEP][1])
+    if latency_ms is None:
+        detail = "trtexec passed but printed no timing, so nothing shows that the engine ran."
+        return Verdict("failed", "inference-error", detail, "Read the log.")
+    return Verdict("ready", latency_ms=latency_ms)
+
+
+def verdict_for(cause_id: str, line: int | None = None) -> Verdict:
+    cause = load_rules().causes[cause_id]
+    return Verdict("failed", cause.id, cause.explanation, cause.fix, line)
+
+
+def _sections(log: Sequence[LogLine]) -> list[_Numbered]:
+    sections: list[_Numbered] = []
+    for number, line in enumerate(log, 1):
+        if line.level is Level.COMMAND:
+            sections.append([])
+        elif sections:
+            sections[-1].append((number, line))
+    return sections
+
+
+def _passed(attempt: Attempt, lines: _Numbered) -> bool:
+    return attempt.status == 0 and any("&&&& PASSED" in line.text for _, line in lines)
+
+
+def _first_error(lines: _Numbered) -> tuple[int, LogLine] | None:
+    errors = [(number, line) for number, line in lines if line.level is Level.ERROR]
+    # With both streams merged, trtexec's closing line can come before the error that it reports.
+    return min(errors, key=lambda error: error[1].text.startswith("&&&&"), default=None)
+
+
+def _known_cause(lines: _Numbered, causes: Iterable[Cause]) -> Verdict | None:
+    marked = [
+        (number, line.text)
+        for number, line in lines
+        if line.level in (Level.ERROR, Level.WARNING) and not line.text.startswith("&&&&")
+    ]
+    for cause in causes:
+        for number, text in marked:
+            if cause.pattern.search(text):
+                return verdict_for(cause.id, number)
+    return None
+
+
+def _explain(attempt: Attempt, lines: _Numbered, fallback_cause: str, what_happened: str) -> Verdict:
+    if known := _known_cause(lines, load_rules().causes.values()):
+        return known
+    if attempt.killed:
+        detail = "trtexec was killed, which is what the kernel does when the board runs out of memory."
+        fix = load_rules().causes["out-of-memory"].fix
+        return Verdict("failed", "out-of-memory", detail, fix, lines[-1][0] if lines else None)
+    if error := _first_error(lines):
+        number, line = error
+        detail = f"{what_happened}, and the cause is not known. The first error: {line.text.strip()[:400]}"
+        return Verdict("failed", fallback_cause, detail, "Read the log from that line on.", number)
+    detail = f"{what_happened}, and the cause is not known: trtexec {_ending(attempt)} and logged no error."
+    return Verdict(
+        "failed", fallback_cause, detail, "Read the end of the log.", lines[-1][0] if lines else None
+    )
+
+
+def _ending(attempt: Attempt) -> str:
+    if attempt.status == -signal.SIGSEGV:
+        return "crashed"
+    return f"was ended by signal {-attempt.status}" if attempt.status < 0 else f"exited with {attempt.status}"

@@ -1,0 +1,1 @@
+"""What a model file is, and the options that it is built with."""
