@@ -1,0 +1,101 @@
+"""Where the agent's files are, and how they are written and locked."""
+
+import contextlib
+import fcntl
+import hashlib
+import json
+import os
+import shutil
+from typing import IO, Any, Iterator, Optional
+
+
+def system_path(path: str) -> str:
+    """JETFLEET_ROOT is the one seam for simulated boards: it moves the system's files, tools and locks."""
+    return os.environ.get("JETFLEET_ROOT", "") + path
+
+
+def own_path(*parts: str) -> str:
+    return os.path.join(os.path.expanduser("~"), ".jetfleet", *parts)
+
+
+def own_folder(*parts: str) -> str:
+    os.makedirs(own_path(), mode=0o700, exist_ok=True)
+    os.makedirs(own_path(*parts), exist_ok=True)
+    return own_path(*parts)
+
+
+def free_bytes(path: str) -> int:
+    return shutil.disk_usage(nearest_existing(path)).free
+
+
+def nearest_existing(path: str) -> str:
+    while not os.path.lexists(path):
+        path = os.path.dirname(path)
+    return path
+
+
+def read_text(path: str) -> Optional[str]:
+    try:
+        with open(path, encoding="utf-8", errors="replace") as file:
+            return file.read()
+    except OSError:
+        return None
+
+
+def read_json(path: str) -> Any:
+    text = read_text(path)
+    return json.loads(text) if text else None
+
+
+def write_json(path: str, value: Any) -> None:
+    with open(path + ".new", "w") as file:
+        json.dump(value, file)
+    publish(path + ".new", path)
+
+
+def publish(finished: str, path: str) -> None:
+    """Puts a file at its path whole or not at all, even if the power fails."""
+    sync(finished)
+    os.replace(finished, path)
+    sync(os.path.dirname(path))
+
+
+def sync(path: str) -> None:
+    descriptor = os.open(path, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)
+
+
+def remove(path: str) -> None:
+    with contextlib.suppress(FileNotFoundError):
+        os.unlink(path)
+
+
+def link_or_copy(source: str, target: str) -> None:
+    remove(target)
+    try:
+        os.link(source, target)
+    except OSError:
+        shutil.copyfile(source, target)
+
+
+def hash_stream(file: IO[bytes]) -> Any:
+    digest = hashlib.sha256()
+    for block in iter(lambda: file.read(1 << 20), b""):
+        digest.update(block)
+    return digest
+
+
+def sha256_of(path: str) -> str:
+    with open(path, "rb") as file:
+        return str(hash_stream(file).hexdigest())
+
+
+@contextlib.contextmanager
+def own_lock(name: str) -> Iterator[None]:
+    """Against this account's other agents, and against this agent's other threads."""
+    with open(os.path.join(own_folder("locks"), name), "a") as file:
+        fcntl.flock(file, fcntl.LOCK_EX)
+        yield

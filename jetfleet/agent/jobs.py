@@ -1,0 +1,120 @@
+"""Starts, cancels and reports on jobs. A job's whole state is the files in its folder."""
+
+import errno
+import fcntl
+import os
+import shutil
+import subprocess
+import sys
+import time
+from typing import Any, Dict, List, Optional, Tuple
+
+from . import loader
+from .disk import own_folder, own_lock, own_path, read_json, read_text, write_json
+
+_FORMAT = 1
+_LARGEST_CHUNK = 1 << 20
+_LOOK_EVERY_S = 0.05
+
+
+def job_path(job_id: str, *parts: str) -> str:
+    return own_path("jobs", job_id, *parts)
+
+
+def is_alive(job_id: str) -> bool:
+    """By the runner's lock: a process id may belong to anyone after a restart."""
+    return is_locked(job_path(job_id, "alive"))
+
+
+def is_locked(path: str) -> bool:
+    try:
+        with open(path) as lock:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+    except BlockingIOError:
+        return True
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    return False
+
+
+def _living_jobs() -> List[str]:
+    folder = own_path("jobs")
+    return [job_id for job_id in os.listdir(folder) if is_alive(job_id)] if os.path.isdir(folder) else []
+
+
+def meminfo_before_running_job() -> Optional[str]:
+    started = (read_json(job_path(job_id, "started.json")) for job_id in _living_jobs())
+    return next((start["meminfo"] for start in started if start), None)
+
+
+def start(sources: Dict[str, str], job_id: str, job: Dict[str, Any]) -> None:
+    """Asking again, as after a lost answer, changes nothing."""
+    if job["format"] != _FORMAT:
+        raise OSError(errno.EINVAL, "Unknown job format")
+    with own_lock("jobs"):
+        if os.path.exists(job_path(job_id, "job.json")):
+            return
+        # The board's clock cannot order jobs: it may start in 1970 at every boot.
+        sequence = (read_json(own_path("sequence.json")) or 0) + 1
+        write_json(own_path("sequence.json"), sequence)
+        job = dict(job, sequence=sequence, after=_living_jobs())
+        folder = own_folder("jobs", job_id)
+        try:
+            # Locked before the job shows and handed down, so that the job never looks dead.
+            with open(job_path(job_id, "alive"), "w") as alive:
+                fcntl.flock(alive, fcntl.LOCK_EX)
+                write_json(job_path(job_id, "job.json"), job)
+                subprocess.run(
+                    [sys.executable, *loader.python_arguments("runner"), job_id],
+                    input=loader.program(sources, "runner"),
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    cwd=folder,
+                    pass_fds=[alive.fileno()],
+                    start_new_session=True,
+                )
+        except OSError:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
+
+
+def cancel(job_id: str) -> None:
+    if os.path.isdir(job_path(job_id)):
+        open(job_path(job_id, "cancel"), "w").close()
+
+
+def is_cancelled(job_id: str) -> bool:
+    """Deleting a job's folder cancels it too."""
+    return os.path.exists(job_path(job_id, "cancel")) or not os.path.isdir(job_path(job_id))
+
+
+def follow(job_id: str, offsets: List[int], known_phase: str, wait: float) -> Tuple[Dict[str, Any], bytes]:
+    """The log's and the telemetry's whole lines from `offsets` on. Waits a while for news."""
+    deadline = time.monotonic() + wait
+    while True:
+        # The phase is read first: once a job has ended, what is read after that is all there will be.
+        phase = _phase(job_id)
+        chunks = [_lines_from(job_path(job_id, name), at) for name, at in zip(("log", "telemetry"), offsets)]
+        if any(chunks) or phase != known_phase or time.monotonic() >= deadline:
+            break
+        time.sleep(_LOOK_EVERY_S)
+    result = read_json(job_path(job_id, "result.json")) if phase == "ended" else None
+    return {"phase": phase, "sizes": [len(chunk) for chunk in chunks], "result": result}, b"".join(chunks)
+
+
+def _phase(job_id: str) -> str:
+    if is_alive(job_id):
+        return "running" if os.path.exists(job_path(job_id, "started.json")) else "queued"
+    if read_text(job_path(job_id, "result.json")):
+        return "ended"
+    return "interrupted" if os.path.exists(job_path(job_id, "job.json")) else "missing"
+
+
+def _lines_from(path: str, offset: int) -> bytes:
+    try:
+        with open(path, "rb") as file:
+            file.seek(offset)
+            chunk = file.read(_LARGEST_CHUNK)
+    except FileNotFoundError:
+        return b""
+    return chunk[: chunk.rfind(b"\n") + 1]

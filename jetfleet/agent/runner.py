@@ -1,0 +1,176 @@
+"""Works through one job, detached from the login that started it, in the job's folder.
+
+Lines of `log` and `telemetry` read `SECONDS KIND TEXT`. The seconds are the board's monotonic clock since
+the job left the queue. The kind is `|` for a tool's output, `$` for a command and `#` for a remark.
+"""
+
+import contextlib
+import fcntl
+import os
+import re
+import select
+import shlex
+import shutil
+import signal
+import sys
+import time
+from typing import Any, Dict, List, Optional, Tuple
+
+from . import jobs
+from .board_queue import wait_for_turn
+from .disk import (
+    free_bytes,
+    own_folder,
+    own_path,
+    publish,
+    read_json,
+    read_text,
+    remove,
+    sha256_of,
+    sync,
+    system_path,
+    write_json,
+)
+from .process import Tool
+
+_LOOK_EVERY_S = 0.1
+_GRACE_S = 3
+_KILLED = (-signal.SIGKILL, 128 + signal.SIGKILL)
+# Set aside at the start, so that there is room to say that the disk is full.
+_RESERVE_BYTES = 64 << 10
+
+
+class Runner:
+    def __init__(self, job_id: str) -> None:
+        self._id = job_id
+        self._job = read_json("job.json")
+        self._started: Optional[float] = None
+        self._monitor: Optional[Tool] = None
+        self._attempts: List[Dict[str, Any]] = []
+
+    def run(self) -> None:
+        result: Dict[str, Any] = {"attempts": self._attempts, "product": None, "error": None}
+        lock = None
+        try:
+            with open("reserve", "wb") as reserve:
+                reserve.write(bytes(_RESERVE_BYTES))
+            lock = wait_for_turn(self._id, self._job["after"], self._note_waiting)
+            if lock is not None:
+                result["product"] = self._work(lock)
+        except OSError as error:
+            result["error"] = {"errno": error.errno, "message": error.strerror, "path": error.filename}
+        finally:
+            if self._monitor:
+                self._monitor.close()
+        result.update(cancelled=jobs.is_cancelled(self._id), seconds=self._now(), free_bytes=free_bytes("."))
+        for name in ["reserve", *self._job["caches"], *([] if result["product"] else [self._job["product"]])]:
+            remove(name)
+        write_json(jobs.job_path(self._id, "result.json"), result)
+        if lock is not None:
+            fcntl.flock(lock, fcntl.LOCK_UN)
+
+    def _work(self, lock: int) -> Optional[Dict[str, Any]]:
+        self._started = time.monotonic()
+        write_json(
+            jobs.job_path(self._id, "started.json"), {"meminfo": read_text(system_path("/proc/meminfo"))}
+        )
+        self._start_monitor()
+        for name, cached in self._job["caches"].items():
+            with contextlib.suppress(FileNotFoundError):
+                shutil.copyfile(own_path("caches", cached), name)
+        if not all(self._run_step(step, lock) for step in self._job["steps"]):
+            return None
+        for name, cached in self._job["caches"].items():
+            if os.path.exists(name):
+                publish(name, os.path.join(own_folder("caches"), cached))
+        product = self._job["product"]
+        if not os.path.exists(product):
+            return None
+        # The verdict will rest on these, perhaps after a restart.
+        sync(product)
+        sync("log")
+        return {"sha256": sha256_of(product), "size": os.path.getsize(product)}
+
+    def _start_monitor(self) -> None:
+        try:
+            if self._job["monitor"]:
+                self._monitor = Tool(self._job["monitor"], terminal=True)
+            else:
+                self._note("This board has no tegrastats, so the build has no charts.")
+        except OSError as error:
+            self._note("tegrastats did not start ({}), so the build has no charts.".format(error.strerror))
+
+    def _run_step(self, step: Dict[str, Any], lock: int) -> bool:
+        for index, arguments in enumerate(step["alternatives"]):
+            if jobs.is_cancelled(self._id):
+                break
+            if index:
+                self._note("Trying again: attempt {} of {}.".format(index + 1, len(step["alternatives"])))
+            self._append("log", b"$", [os.fsencode(" ".join(map(shlex.quote, arguments)))])
+            status, asks_for_retry = self._run_tool(arguments, step["retry_on"], lock)
+            product = self._job["product"]
+            size = os.path.getsize(product) if os.path.exists(product) else 0
+            self._attempts.append(
+                {"step": step["name"], "arguments": arguments, "status": status, "product_bytes": size}
+            )
+            if status == 0:
+                return True
+            ending = "Ended by signal {}." if status < 0 else "Exited with status {}."
+            self._note("Cancelled." if jobs.is_cancelled(self._id) else ending.format(abs(status)))
+            if status not in _KILLED and not asks_for_retry:
+                break
+        return False
+
+    def _run_tool(self, arguments: List[str], retry_on: Optional[str], lock: int) -> Tuple[int, bool]:
+        # The tool holds the board too, in case it outlives a runner that was killed.
+        tool = Tool(arguments, expendable=True, holds=[lock])
+        asks_for_retry = False
+        cancelled_at: Optional[float] = None
+        exited_at: Optional[float] = None
+        try:
+            # A child that left the group may keep the pipe open for ever, hence the grace.
+            while exited_at is None or (tool.has_output and self._now() < exited_at + _GRACE_S):
+                lines = self._relay(tool)
+                if retry_on and any(re.search(retry_on.encode(), line) for line in lines):
+                    asks_for_retry = True
+                if exited_at is None and tool.has_exited():
+                    exited_at = self._now()
+                    tool.signal_group(signal.SIGKILL)
+                elif cancelled_at is None and jobs.is_cancelled(self._id):
+                    cancelled_at = self._now()
+                    tool.signal_group(signal.SIGTERM)
+                elif cancelled_at is not None and self._now() > cancelled_at + _GRACE_S:
+                    tool.signal_group(signal.SIGKILL)
+        finally:
+            status = tool.close()
+        return status, asks_for_retry
+
+    def _relay(self, tool: Tool) -> List[bytes]:
+        sources = [source for source in (tool, self._monitor) if source and source.has_output]
+        ready = select.select(sources, [], [], _LOOK_EVERY_S if tool.has_output else 0.01)[0]
+        if self._monitor and self._monitor in ready:
+            self._append("telemetry", b"|", self._monitor.read_lines())
+        lines = tool.read_lines() if tool in ready else []
+        self._append("log", b"|", lines)
+        return lines
+
+    def _now(self) -> float:
+        return 0.0 if self._started is None else time.monotonic() - self._started
+
+    def _note_waiting(self) -> None:
+        self._note("Waiting for another build on this board.")
+
+    def _note(self, text: str) -> None:
+        self._append("log", b"#", [text.encode()])
+
+    def _append(self, name: str, kind: bytes, lines: List[bytes]) -> None:
+        if lines:
+            prefix = b"%.3f %s " % (self._now(), kind)
+            with open(name, "ab") as file:
+                file.write(b"".join(prefix + line.replace(b"\n", b" ") + b"\n" for line in lines))
+
+
+def main(sources: Dict[str, str]) -> None:
+    # The agent waits for the first process only, and so is left no zombie.
+    if os.fork() == 0:
+        Runner(sys.argv[-1]).run()

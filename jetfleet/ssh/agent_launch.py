@@ -1,0 +1,64 @@
+"""Starts the agent on a board, and reads past whatever its login scripts print."""
+
+import shlex
+from functools import cache
+from importlib.resources import files
+
+import paramiko
+
+from jetfleet.agent import frames, loader
+from jetfleet.errors import UnusableBoardError
+from jetfleet.ssh.connection import ANSWER_TIMEOUT_S, Connection
+from jetfleet.text import printable
+
+# The same words for every board: no name or path of the user's ever meets a shell. Without a UTF-8
+# locale, Python 3.6 cannot open a file whose name is not ASCII.
+_COMMAND = "exec env LC_ALL=C.UTF-8 python3 " + shlex.join(loader.python_arguments("server"))
+_NOT_FOUND = 127
+_LONGEST_BANNER = 1 << 20
+
+
+def launch_agent(connection: Connection) -> tuple[paramiko.Channel, bytes]:
+    """The agent's channel, and what has already been read from it after the greeting."""
+    channel = connection.execute(_COMMAND)
+    channel.settimeout(ANSWER_TIMEOUT_S)
+    try:
+        channel.sendall(_program())
+    except OSError:
+        # A command that failed at once has closed the channel, and its status says why.
+        if not channel.closed:
+            raise
+    received = b""
+    while frames.GREETING not in received:
+        more = channel.recv(65536)
+        if not more or len(received) > _LONGEST_BANNER:
+            raise _failure(connection.board, channel, received)
+        received += more
+    return channel, received.partition(frames.GREETING)[2]
+
+
+@cache
+def _program() -> bytes:
+    sources = {
+        file.name.removesuffix(".py"): file.read_text(encoding="utf-8")
+        for file in files("jetfleet.agent").iterdir()
+        if file.name.endswith(".py")
+    }
+    return loader.program(sources, "server")
+
+
+def _failure(board: str, channel: paramiko.Channel, output: bytes) -> Exception:
+    channel.status_event.wait(2)
+    # By status, not by message: the shell speaks the board's language.
+    if channel.exit_status == _NOT_FOUND:
+        return UnusableBoardError(
+            f"{board} has no python3; run `sudo apt install python3` there.", "tool-missing"
+        )
+    if channel.exit_status == -1 and not channel.get_transport().is_active():
+        return EOFError()
+    complaint = channel.recv_stderr(65536) if channel.recv_stderr_ready() else output
+    last_line = printable(complaint.decode(errors="replace")).strip().rpartition("\n")[2][:200]
+    return UnusableBoardError(
+        f"{board} let jetfleet in but did not run its agent ({last_line or 'it printed nothing'}); "
+        "check that this account can run commands there, with Python 3.6 or newer."
+    )

@@ -1,0 +1,173 @@
+"""One logged-in SSH connection to a board, directly or through a jump host."""
+
+import contextlib
+import socket
+import threading
+from collections.abc import Callable
+
+import paramiko
+
+from jetfleet.boards.address import Address, route_name
+from jetfleet.errors import OfflineError
+from jetfleet.ssh.credentials import JUMP_PASSWORD, PASSWORD, Credentials, Offer
+from jetfleet.ssh.host_keys import HostKeyPolicy
+
+CONNECT_TIMEOUT_S = 8
+# A board deep in swap takes its time to answer, though it is there.
+ANSWER_TIMEOUT_S = 20
+LINK_FAILURES = (OSError, EOFError, paramiko.SSHException)
+# GCM needs no separate MAC, which halves the work of a push. OpenSSH has had it since 6.2.
+_CIPHERS = ("aes128-gcm@openssh.com", "aes256-gcm@openssh.com", "aes128-ctr", "aes192-ctr", "aes256-ctr")
+# Many boards share a jump host, and sshd drops connections once ten wait to log in (MaxStartups).
+_logins_by_jump_host: dict[str, threading.Semaphore] = {}
+_MOST_LOGINS_AT_ONCE = 8
+
+_Wire = socket.socket | paramiko.Channel
+
+
+class Connection:
+    def __init__(
+        self,
+        board: str,
+        address: Address,
+        jump: Address | None,
+        policy: HostKeyPolicy,
+        credentials: Credentials,
+    ) -> None:
+        self.board = board
+        # The names of the secrets that got it in, which are the ones worth keeping.
+        self.used_secrets: set[str] = set()
+        self._policy = policy
+        self._credentials = credentials
+        self._sockets: list[socket.socket] = []
+        self._transports: list[paramiko.Transport] = []
+        try:
+            self._transport = self._reach(address, jump)
+        except BaseException:
+            self.close()
+            raise
+
+    def execute(self, command: str) -> paramiko.Channel:
+        # paramiko's wait for the server's yes has no time limit of its own.
+        watchdog = threading.Timer(ANSWER_TIMEOUT_S, self.close)
+        watchdog.daemon = True
+        watchdog.start()
+        try:
+            channel = self._transport.open_session()
+            channel.exec_command(command)
+        finally:
+            watchdog.cancel()
+        return channel
+
+    def close(self) -> None:
+        # Shutting the socket first frees any thread that is stuck sending to a dead peer.
+        for wire in self._sockets:
+            with contextlib.suppress(OSError):
+                wire.shutdown(socket.SHUT_RDWR)
+        for transport in reversed(self._transports):
+            with contextlib.suppress(*LINK_FAILURES):
+                transport.close()
+        for wire in self._sockets:
+            wire.close()
+
+    def _reach(self, address: Address, jump: Address | None) -> paramiko.Transport:
+        route = route_name(address, jump)
+        if jump is None:
+            return self._log_in(self.board, address, route, PASSWORD, lambda: self._dial(address))
+        subject = f"The jump host of {self.board}"
+        with _logins_by_jump_host.setdefault(jump.place, threading.Semaphore(_MOST_LOGINS_AT_ONCE)):
+            gateway = self._log_in(
+                subject, jump, route_name(jump, None), JUMP_PASSWORD, lambda: self._dial(jump)
+            )
+
+        def tunnel() -> _Wire:
+            destination = (address.host, address.port)
+            return gateway.open_channel("direct-tcpip", destination, ("", 0), timeout=CONNECT_TIMEOUT_S)
+
+        return self._log_in(self.board, address, route, PASSWORD, tunnel)
+
+    def _dial(self, address: Address) -> _Wire:
+        wire = socket.create_connection((address.host, address.port), CONNECT_TIMEOUT_S)
+        wire.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self._sockets.append(wire)
+        return wire
+
+    def _log_in(
+        self, subject: str, address: Address, route: str, password_name: str, dial: Callable[[], _Wire]
+    ) -> paramiko.Transport:
+        takes_passwords = True
+        offers = self._credentials.offers(password_name)
+        try:
+            transport = self._shake_hands(subject, address, route, dial)
+            for offer in offers:
+                allowed = _try(transport, address.user, offer)
+                if not transport.is_active():
+                    # sshd hangs up after six refusals, and an ssh-agent may hold more keys than that.
+                    transport = self._shake_hands(subject, address, route, dial)
+                    allowed = _try(transport, address.user, offer)
+                if transport.is_authenticated():
+                    self.used_secrets.update(filter(None, [offer.secret]))
+                    return transport
+                if not transport.is_active():
+                    raise EOFError
+                if allowed and not {"password", "keyboard-interactive"} & set(allowed):
+                    takes_passwords = False
+        except LINK_FAILURES as error:
+            place = "" if subject == address.place else f" at {address.place}"
+            raise OfflineError(
+                f"{subject} cannot be reached{place} ({_reason(error)}); "
+                "check its power, its network and the address."
+            ) from error
+        raise self._credentials.refusal(subject, str(address), password_name, takes_passwords)
+
+    def _shake_hands(
+        self, subject: str, address: Address, route: str, dial: Callable[[], _Wire]
+    ) -> paramiko.Transport:
+        transport = paramiko.Transport(dial())
+        self._transports.append(transport)
+        transport.banner_timeout = CONNECT_TIMEOUT_S
+        transport.handshake_timeout = transport.auth_timeout = ANSWER_TIMEOUT_S
+        options = transport.get_security_options()
+        options.ciphers = _CIPHERS
+        expected = self._policy.expected_types(route, address)
+        options.key_types = sorted(
+            options.key_types,
+            key=lambda name: ("ssh-rsa" if name.startswith("rsa-") else name) not in expected,
+        )
+        transport.start_client(timeout=ANSWER_TIMEOUT_S)
+        self._policy.check(subject, route, address, transport.get_remote_server_key())
+        return transport
+
+
+def _try(transport: paramiko.Transport, user: str, offer: Offer) -> list[str] | None:
+    """The methods that the server allows, if it says that the one offered is not among them."""
+    try:
+        if isinstance(offer.proof, str):
+            transport.auth_password(user, offer.proof)
+        else:
+            transport.auth_publickey(user, offer.proof)
+    except paramiko.BadAuthenticationType as error:
+        return list(error.allowed_types)
+    except paramiko.SSHException as error:
+        # paramiko reports a server that fell silent as a refusal.
+        if "timeout" in str(error):
+            raise TimeoutError from error
+    except EOFError:
+        transport.close()
+    return None
+
+
+def _reason(error: Exception) -> str:
+    if isinstance(error, socket.gaierror):
+        return "its name is not known"
+    if isinstance(error, ConnectionRefusedError):
+        return "nothing listens on that port"
+    if isinstance(error, TimeoutError):
+        return "no answer"
+    if isinstance(error, paramiko.ChannelException):
+        return "the jump host cannot or may not connect to it"
+    if isinstance(error, OSError) and error.strerror:
+        return error.strerror.lower()
+    if isinstance(error, paramiko.ssh_exception.IncompatiblePeer):
+        return "its SSH server shares no algorithm with jetfleet"
+    return "no SSH server answered"

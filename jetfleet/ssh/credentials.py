@@ -1,0 +1,84 @@
+"""What to offer a server, and in which order."""
+
+import contextlib
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import paramiko
+
+from jetfleet.errors import LoginError, SecretNeededError
+from jetfleet.ssh.private_keys import load_key
+
+PASSWORD = "password"
+PASSPHRASE = "passphrase"
+JUMP_PASSWORD = "jump host's password"
+_DEFAULT_KEYS = ("id_ed25519", "id_ecdsa", "id_rsa")
+
+
+@dataclass(frozen=True)
+class Offer:
+    proof: paramiko.PKey | str = field(repr=False)
+    # The name of the secret that it takes, if any.
+    secret: str | None = None
+
+
+@dataclass
+class Credentials:
+    key_file: Path | None = None
+    own_key: paramiko.PKey | None = None
+    # Secrets by name: those just typed, and a look-up of those kept from before.
+    typed: dict[str, str] = field(default_factory=dict, repr=False)
+    recall: Callable[[str], str | None] = lambda name: None
+
+    def secret(self, name: str) -> str | None:
+        return self.typed.get(name) or self.recall(name)
+
+    def offers(self, password_name: str) -> Iterator[Offer]:
+        """Lazy, so that neither ssh-agent nor the keyring is disturbed when the first key works."""
+        # A password that was just typed is meant to be tried: no other key may hide a wrong one.
+        use_any_key = password_name not in self.typed
+        if self.own_key and use_any_key and password_name == PASSWORD:
+            yield Offer(self.own_key)
+        if offer := self._key_file_offer():
+            yield offer
+        if use_any_key:
+            yield from map(Offer, _users_keys())
+        if password := self.secret(password_name):
+            yield Offer(password, password_name)
+
+    def refusal(self, subject: str, login: str, password_name: str, takes_passwords: bool) -> LoginError:
+        """What to tell the user when every offer has failed."""
+        if self.key_file and not self._key_file_offer():
+            problem = "The passphrase does not open" if self.secret(PASSPHRASE) else "A passphrase locks"
+            return SecretNeededError(
+                f"{problem} {self.key_file}, the key for {subject}; give the right one, or use ssh-add.",
+                PASSPHRASE,
+                f"Passphrase for {self.key_file}",
+            )
+        if not takes_passwords:
+            return LoginError(
+                f"{subject} took no key for {login} and allows no passwords; give it a key file."
+            )
+        if self.secret(password_name):
+            message = f"{subject} refused the password for {login}; check the user name and the password."
+        else:
+            message = f"{subject} took no key for {login}; give its password, or a key file that it accepts."
+        return SecretNeededError(message, password_name, f"Password for {login}")
+
+    def _key_file_offer(self) -> Offer | None:
+        if self.key_file is None:
+            return None
+        if key := load_key(self.key_file):
+            return Offer(key)
+        key = load_key(self.key_file, self.secret(PASSPHRASE))
+        return Offer(key, PASSPHRASE) if key else None
+
+
+def _users_keys() -> Iterator[paramiko.PKey]:
+    with contextlib.suppress(paramiko.SSHException, OSError), contextlib.closing(paramiko.Agent()) as agent:
+        yield from agent.get_keys()
+    for name in _DEFAULT_KEYS:
+        with contextlib.suppress(LoginError):
+            if key := load_key(Path.home() / ".ssh" / name):
+                yield key

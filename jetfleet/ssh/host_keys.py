@@ -1,0 +1,52 @@
+"""Decides whether a server is the one that the user accepted. This comes before any login."""
+
+import shlex
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import paramiko
+
+from jetfleet.boards.address import Address
+from jetfleet.errors import HostKeyChangedError, UnknownHostKeyError
+from jetfleet.ssh import known_hosts
+
+
+@dataclass
+class HostKeyPolicy:
+    """`pins` maps a route's name to its key, and gains the keys that are accepted."""
+
+    pins: dict[str, str]
+    trust_new: bool = False
+    accepted_fingerprints: set[str] = field(default_factory=set)
+
+    def expected_types(self, route: str, address: Address) -> list[str]:
+        """A server has several keys, and shows the first kind that is asked for."""
+        keys = [self.pins[route]] if route in self.pins else _users_keys(address).trusted
+        return [key.partition(" ")[0] for key in keys]
+
+    def check(self, subject: str, route: str, address: Address, key: paramiko.PKey) -> None:
+        shown = f"{key.get_name()} {key.get_base64()}"
+        known = _users_keys(address)
+        changed = f"{subject} now shows another host key ({key.fingerprint}), so no login was tried"
+        if shown in known.revoked:
+            raise HostKeyChangedError(
+                f"{subject} shows a host key that your known_hosts marks as revoked; give it a new key."
+            )
+        if route in self.pins:
+            if self.pins[route] != shown:
+                raise HostKeyChangedError(
+                    f"{changed}; if it was reflashed, remove the board from jetfleet and add it again."
+                )
+        elif known.trusted:
+            if shown not in known.trusted:
+                forget = shlex.join(["ssh-keygen", "-R", address.known_hosts_name])
+                raise HostKeyChangedError(
+                    f"{changed}; if it was reflashed, drop the old key from your known_hosts with `{forget}`."
+                )
+        elif not self.trust_new and key.fingerprint not in self.accepted_fingerprints:
+            raise UnknownHostKeyError(address.place, key.fingerprint, key.get_name())
+        self.pins[route] = shown
+
+
+def _users_keys(address: Address) -> known_hosts.KnownKeys:
+    return known_hosts.look_up(address.known_hosts_name, Path.home() / ".ssh" / "known_hosts")

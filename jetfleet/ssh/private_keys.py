@@ -1,0 +1,55 @@
+"""Key files: the user's, and jetfleet's own."""
+
+import io
+from functools import lru_cache
+from pathlib import Path
+
+import paramiko
+from cryptography.exceptions import UnsupportedAlgorithm
+from cryptography.hazmat.primitives import serialization
+from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey
+from paramiko.pkey import UnknownKeyType
+
+from jetfleet.errors import LoginError
+
+_UNREADABLE = (ValueError, UnsupportedAlgorithm, UnknownKeyType, paramiko.SSHException)
+
+
+def load_key(path: Path, passphrase: str | None = None) -> paramiko.PKey | None:
+    """None if the key is locked and `passphrase` does not open it."""
+    try:
+        return _load(path, path.stat().st_mtime_ns, passphrase)
+    except OSError as error:
+        raise LoginError(f"The key file {path} cannot be read ({error.strerror}); check its path.") from None
+
+
+# Unlocking a key is slow by design, and every connection needs it.
+@lru_cache(maxsize=32)
+def _load(path: Path, modified: int, passphrase: str | None) -> paramiko.PKey | None:
+    try:
+        return paramiko.PKey.from_path(path)
+    except TypeError:  # How cryptography asks for a passphrase.
+        pass
+    except _UNREADABLE:
+        raise LoginError(
+            f"{path} is not an OpenSSH private key of type Ed25519, ECDSA or RSA; "
+            "choose the file without .pub, or load the key into ssh-agent."
+        ) from None
+    try:
+        # Though annotated as text, the passphrase goes straight to cryptography, which takes bytes only.
+        return paramiko.PKey.from_path(path, passphrase.encode()) if passphrase else None  # type: ignore[arg-type]
+    except _UNREADABLE:
+        return None
+
+
+def new_private_key() -> str:
+    form = (serialization.Encoding.PEM, serialization.PrivateFormat.OpenSSH, serialization.NoEncryption())
+    return Ed25519PrivateKey.generate().private_bytes(*form).decode()
+
+
+def key_from_text(private_key: str) -> paramiko.PKey:
+    return paramiko.Ed25519Key.from_private_key(io.StringIO(private_key))
+
+
+def authorized_keys_line(key: paramiko.PKey) -> str:
+    return f"{key.get_name()} {key.get_base64()} jetfleet"
