@@ -1,0 +1,106 @@
+"""Starting, following and cancelling builds.
+
+Whatever a build needs next is read from the store and from its board, never from this process's memory.
+So any process can carry on with any build, and following one live is the same as catching up with it.
+"""
+
+from enum import Enum, auto
+
+from jetfleet.errors import InputError, OfflineError, UnusableBoardError
+from jetfleet.fleet.backoff import Backoff
+from jetfleet.fleet.events import Activity
+from jetfleet.fleet.handover import hand_over, refuse
+from jetfleet.fleet.lab import Lab
+from jetfleet.fleet.models import timing_only_text
+from jetfleet.fleet.settle import settle
+from jetfleet.models.version import ModelVersion
+from jetfleet.store.boards import Board
+from jetfleet.store.builds import Build, Handover
+
+_LONG_POLL_S = 1
+# The board sends at most 1 MB of a file at a time, so a much smaller chunk was all that it had.
+_CAUGHT_UP_BYTES = 512 << 10
+
+
+class Until(Enum):
+    HANDED_OVER = auto()
+    CAUGHT_UP = auto()
+    ENDED = auto()
+
+
+def check_buildable(model: ModelVersion, trial: bool) -> None:
+    if model.timing_only and not trial:
+        raise InputError(timing_only_text(model))
+
+
+def start_build(lab: Lab, model: ModelVersion, board: Board, trial: bool = False) -> Build:
+    """Records the build, or finds the same one under way. A board that cannot be reached fails it at once."""
+    check_buildable(model, trial)
+    build, is_new = lab.store.builds.open(board, model, trial)
+    if is_new:
+        try:
+            lab.link(board.id).agent()
+        except UnusableBoardError as error:
+            refuse(lab, build, error)
+    return lab.store.builds.get(build.id)
+
+
+def cancel_build(lab: Lab, build_id: str) -> Build:
+    """If the board is out of reach, this raises and the wish stands: the engine is never installed."""
+    builds = lab.store.builds
+    if not builds.update(build_id, only_at=Handover.PENDING, state="cancelled", cause="none"):
+        builds.update(build_id, cancel_requested=True)
+    return advance(lab, build_id, Until.ENDED, patience_s=0)
+
+
+def advance(lab: Lab, build_id: str, until: Until, patience_s: float) -> Build:
+    """Raises, leaving the build as it is, when its board has been out of reach for `patience_s`."""
+    backoff = Backoff(lab.closing, patience_s)
+    phase = ""
+    while (build := lab.store.builds.get(build_id)).is_active:
+        try:
+            if build.handover != Handover.ACCEPTED:
+                # Catching up is quick; sending a model is not.
+                if until is Until.CAUGHT_UP and build.handover == Handover.PENDING:
+                    break
+                hand_over(lab, build_id)
+            elif until is Until.HANDED_OVER:
+                break
+            else:
+                known_phase = phase
+                phase, is_caught_up = _follow(
+                    lab, build, known_phase, 0 if until is Until.CAUGHT_UP else _LONG_POLL_S
+                )
+                if not known_phase:
+                    lab.publish(Activity(build_id, None))
+                if is_caught_up and until is Until.CAUGHT_UP:
+                    break
+            backoff.reset()
+        except OfflineError:
+            phase = ""
+            waiting = "the build goes on there" if build.handover == Handover.ACCEPTED else "nothing is lost"
+            lab.publish(Activity(build_id, f"Reconnecting to {build.board}; {waiting}", is_trouble=True))
+            if not backoff.wait():
+                raise
+    return lab.store.builds.get(build_id)
+
+
+def _follow(lab: Lab, build: Build, known_phase: str, wait_s: float) -> tuple[str, bool]:
+    """One round: fetch what is new, and settle the job if that was the last of it."""
+    agent, mirror = lab.link(build.board_id).agent(), lab.store.mirror(build.id)
+    if build.cancel_requested:
+        agent.call("cancel", job_id=build.id)
+    offsets = mirror.offsets()
+    news, data = agent.wait(
+        agent.send("follow", job_id=build.id, offsets=offsets, known_phase=known_phase, wait=wait_s)
+    )
+    phase, log_size = news["phase"], news["sizes"][0]
+    if data:
+        mirror.append(offsets, [data[:log_size], data[log_size:]])
+    if phase in ("queued", "running"):
+        if phase == "running" and build.state != phase:
+            lab.store.builds.update(build.id, state=phase)
+        return phase, len(data) < _CAUGHT_UP_BYTES
+    if not data:
+        settle(lab, agent, build, phase, news["result"])
+    return phase, not data

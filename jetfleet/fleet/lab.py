@@ -1,0 +1,39 @@
+"""One process's view of the lab: its store, its secrets and its links to the boards."""
+
+import threading
+from collections.abc import Callable
+from typing import Self
+
+from jetfleet.fleet.events import Event
+from jetfleet.fleet.link import BoardLink
+from jetfleet.fleet.login import Doorman
+from jetfleet.store.store import Store
+
+
+class Lab:
+    def __init__(self, store: Store, publish: Callable[[Event], None] = lambda event: None) -> None:
+        self.store = store
+        self.publish = publish
+        self.closing = threading.Event()
+        self.doorman = Doorman(store.logins, lambda event: self.publish(event))
+        self._links: dict[str | None, BoardLink] = {}
+
+    def link(self, board_id: str | None) -> BoardLink:
+        if board_id not in self._links:
+            known_id = self.store.boards.get(board_id).id
+            self._links.setdefault(
+                known_id, BoardLink(known_id, self.store.boards, self.doorman, self.closing)
+            )
+        return self._links[board_id]
+
+    def disconnect(self, board_id: str | None) -> None:
+        if link := self._links.get(board_id):
+            link.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.closing.set()
+        for board_id in list(self._links):
+            self.disconnect(board_id)

@@ -1,0 +1,114 @@
+"""Puts a model's files on a board, sending only the bytes that it lacks."""
+
+import time
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+
+from jetfleet.errors import BoardError, OfflineError
+from jetfleet.fleet.backoff import Backoff
+from jetfleet.fleet.events import Transfer
+from jetfleet.fleet.lab import Lab
+from jetfleet.models.version import ModelFile, ModelVersion
+from jetfleet.ssh.agent_client import AgentClient
+from jetfleet.ssh.board_faults import DamagedFileError
+from jetfleet.ssh.upload import upload
+from jetfleet.store.boards import Board
+from jetfleet.text import printable, size_text
+
+_PATIENCE_S = 120
+_REPORT_EVERY_S = 0.1
+# Ubuntu misbehaves on a disk that is quite full.
+_SPARE_BYTES = 32 << 20
+
+
+@dataclass(frozen=True)
+class Pushed:
+    path: str
+    bytes_sent: int
+
+
+def push_model(lab: Lab, model: ModelVersion, board: Board) -> Pushed:
+    """A board that is off fails at once; one that drops out midway is waited for."""
+    lab.link(board.id).agent()
+    push, backoff = Push(lab, model, board), Backoff(lab.closing, _PATIENCE_S)
+    while True:
+        sent_before = push.bytes_sent
+        try:
+            return push.attempt()
+        except OfflineError:
+            if push.bytes_sent > sent_before:
+                backoff.reset()
+            if not backoff.wait():
+                raise
+
+
+def require_room(board: str, purpose: str, needed: int, free: int) -> None:
+    if needed and free < needed + _SPARE_BYTES:
+        raise BoardError(
+            f"{board} has {size_text(free)} of disk free and needs {size_text(needed + _SPARE_BYTES)} "
+            f"for {purpose}; free some space there and try again.",
+            "disk-full",
+        )
+
+
+class Push:
+    """Each attempt goes on from what the board already has. `on_progress` may raise to stop it."""
+
+    def __init__(
+        self,
+        lab: Lab,
+        model: ModelVersion,
+        board: Board,
+        on_progress: Callable[[Transfer], None] | None = None,
+    ) -> None:
+        self._lab = lab
+        self._model = model
+        self._board = board
+        self._on_progress = on_progress or lab.publish
+        self.bytes_sent = 0
+        self._on_board = 0
+        self._reported_at = 0.0
+
+    def attempt(self, room_to_build: int = 0) -> Pushed:
+        model, link = self._model, self._lab.link(self._board.id)
+        files = [asdict(file) for file in model.files]
+        survey = link.agent().call("survey", files=files)
+        to_send = sum(survey["missing"].values())
+        require_room(self._board.name, model.name, to_send + room_to_build, survey["free_bytes"])
+        if missing := {file.sha256: file for file in model.files if file.sha256 in survey["missing"]}:
+            self._on_board = model.size - to_send
+            self._report()
+            with link.transfer_agent() as agent:
+                for file in missing.values():
+                    self._send(agent, file)
+            self._on_board = model.size
+            self._report()
+        folder = link.agent().call("arrange", folder=model.folder_name, files=files)
+        return Pushed(printable(f"{folder}/{model.files[0].name}"), self.bytes_sent)
+
+    def _send(self, agent: AgentClient, file: ModelFile, is_retry: bool = False) -> None:
+        blobs = self._lab.store.blobs
+        try:
+            upload(agent, blobs.path(file.sha256), file.sha256, file.size, self._count)
+        except (DamagedFileError, FileNotFoundError):
+            if not blobs.is_intact(file.sha256):
+                raise BoardError(
+                    f"jetfleet's copy of {file.name} is damaged; add the model {self._model.name} again.",
+                    "model-corrupt",
+                ) from None
+            if is_retry:
+                raise
+            # What an earlier try left may have been spoilt by a power cut. The board has dropped it.
+            self._on_board = max(0, self._on_board - file.size)
+            self._send(agent, file, is_retry=True)
+
+    def _count(self, size: int) -> None:
+        self.bytes_sent += size
+        self._on_board += size
+        if time.monotonic() - self._reported_at >= _REPORT_EVERY_S:
+            self._report()
+
+    def _report(self) -> None:
+        self._reported_at = time.monotonic()
+        total = self._model.size
+        self._on_progress(Transfer(self._board.name, self._model.name, min(self._on_board, total), total))

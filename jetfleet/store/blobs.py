@@ -1,0 +1,52 @@
+"""Model files, each stored once under its SHA-256."""
+
+import hashlib
+import os
+from collections.abc import Collection
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock
+
+from jetfleet.models.version import ModelFile
+
+
+class Blobs:
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        folder.mkdir(exist_ok=True)
+
+    def lock(self) -> BaseFileLock:
+        """Held from storing a file until a model refers to it, and while unused files are dropped."""
+        return FileLock(self._folder.with_suffix(".lock"))
+
+    def path(self, sha256: str) -> Path:
+        return self._folder / sha256
+
+    def add(self, source: Path, name: str) -> ModelFile:
+        """Hashes the very bytes that it stores. Adding a file again mends a damaged copy."""
+        digest = hashlib.sha256()
+        arriving = self._folder / "arriving"
+        try:
+            with source.open("rb") as original, arriving.open("wb") as copy:
+                while block := original.read(1 << 20):
+                    digest.update(block)
+                    copy.write(block)
+                copy.flush()
+                os.fsync(copy.fileno())
+                size = copy.tell()
+            arriving.replace(self.path(digest.hexdigest()))
+        finally:
+            arriving.unlink(missing_ok=True)
+        return ModelFile(name, digest.hexdigest(), size)
+
+    def is_intact(self, sha256: str) -> bool:
+        try:
+            with self.path(sha256).open("rb") as file:
+                return hashlib.file_digest(file, "sha256").hexdigest() == sha256
+        except FileNotFoundError:
+            return False
+
+    def keep_only(self, hashes: Collection[str]) -> None:
+        for path in self._folder.iterdir():
+            if path.name not in hashes:
+                path.unlink()

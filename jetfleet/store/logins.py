@@ -1,0 +1,78 @@
+"""How this desktop gets into its boards: host key pins, key files and jetfleet's own key.
+
+These are one person's, so they stay out of the database. No password or passphrase is among them.
+"""
+
+import json
+import os
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock
+
+from jetfleet.errors import JetfleetError
+
+
+@dataclass
+class BoardLogin:
+    key_file: str | None = None
+    has_own_key: bool = False
+    # The names of the secrets that it has used, and whether the keyring took each.
+    secrets: dict[str, bool] = field(default_factory=dict)
+
+
+class Logins:
+    def __init__(self, folder: Path) -> None:
+        self._path = folder / "logins.json"
+        self._key_path = folder / "id_ed25519"
+        self._lock_path = folder / "logins.lock"
+
+    def pins(self) -> dict[str, str]:
+        return dict(self._read()["pins"])
+
+    def of(self, board_id: str) -> BoardLogin:
+        return BoardLogin(**self._read()["boards"].get(board_id, {}))
+
+    def save(self, board_id: str, login: BoardLogin, pins: dict[str, str]) -> None:
+        with self._changing() as document:
+            document["boards"][board_id] = asdict(login)
+            document["pins"].update(pins)
+
+    def forget(self, board_id: str, routes: set[str]) -> None:
+        with self._changing() as document:
+            document["boards"].pop(board_id, None)
+            document["pins"] = {route: key for route, key in document["pins"].items() if route not in routes}
+
+    def own_key(self, make: Callable[[], str]) -> str:
+        if not self._key_path.exists():
+            with FileLock(self._lock_path):
+                if not self._key_path.exists():
+                    _write_private(self._key_path, make())
+        return self._key_path.read_text(encoding="ascii")
+
+    def _read(self) -> Any:
+        try:
+            return json.loads(self._path.read_bytes())
+        except FileNotFoundError:
+            return {"format": 1, "pins": {}, "boards": {}}
+        except ValueError as error:
+            raise JetfleetError(f"{self._path} is damaged ({error}); mend it or restore it.") from None
+
+    @contextmanager
+    def _changing(self) -> Iterator[Any]:
+        with FileLock(self._lock_path):
+            document = self._read()
+            yield document
+            _write_private(self._path, json.dumps(document, indent=1))
+
+
+def _write_private(path: Path, text: str) -> None:
+    unfinished = path.with_suffix(".new")
+    with open(unfinished, "wb", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
+        file.write(text.encode())
+        file.flush()
+        os.fsync(file.fileno())
+    unfinished.replace(path)

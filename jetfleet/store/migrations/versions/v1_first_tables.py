@@ -1,0 +1,69 @@
+"""The lab, its boards and their stacks, models and builds."""
+
+import uuid
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "1"
+down_revision = None
+
+
+def upgrade() -> None:
+    lab = op.create_table(
+        "lab",
+        sa.Column("id", sa.String(36), primary_key=True),
+        sa.Column("revision", sa.BigInteger, nullable=False),
+    )
+    op.bulk_insert(lab, [{"id": str(uuid.uuid4()), "revision": 0}])
+    op.create_table(
+        "stacks",
+        sa.Column("id", sa.String(64), primary_key=True),
+        sa.Column("versions", sa.JSON, nullable=False),
+    )
+    op.create_table(
+        "boards",
+        sa.Column("id", sa.String(36), primary_key=True),
+        sa.Column("name", sa.Text, nullable=False, unique=True),
+        sa.Column("address", sa.Text, nullable=False),
+        sa.Column("jump", sa.Text),
+        sa.Column("tags", sa.JSON, nullable=False),
+        sa.Column("state", sa.Text, nullable=False),
+        sa.Column("problem", sa.Text),
+        sa.Column("seen_at", sa.Double),
+        sa.Column("hardware", sa.JSON, nullable=False),
+        sa.Column("stack_id", sa.String(64), sa.ForeignKey("stacks.id")),
+    )
+    op.create_table(
+        "model_versions",
+        sa.Column("name", sa.Text, primary_key=True),
+        sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+        sa.Column("files", sa.JSON, nullable=False),
+        sa.Column("network", sa.JSON, nullable=False),
+        sa.Column("options", sa.JSON, nullable=False),
+        sa.Column("created_at", sa.Double, nullable=False),
+    )
+    op.create_table(
+        "builds",
+        sa.Column("id", sa.String(36), primary_key=True),
+        sa.Column("board_id", sa.String(36), sa.ForeignKey("boards.id", ondelete="SET NULL"), index=True),
+        sa.Column("board", sa.Text, nullable=False),
+        sa.Column("stack_id", sa.String(64), sa.ForeignKey("stacks.id")),
+        sa.Column("model", sa.Text, nullable=False),
+        sa.Column("model_version", sa.Integer, nullable=False),
+        sa.Column("trial", sa.Boolean, nullable=False),
+        sa.Column("origin", sa.Text, nullable=False),
+        sa.Column("state", sa.Text, nullable=False, index=True),
+        sa.Column("handover", sa.Text, nullable=False),
+        sa.Column("cancel_requested", sa.Boolean, nullable=False),
+        sa.Column("created_at", sa.Double, nullable=False, index=True),
+        sa.Column("command", sa.Text),
+        sa.Column("engine_path", sa.Text),
+        sa.Column("cause", sa.Text),
+        sa.Column("detail", sa.Text),
+        sa.Column("fix", sa.Text),
+        sa.Column("line", sa.Integer),
+        sa.Column("latency_ms", sa.Double),
+        sa.Column("peak_ram_mb", sa.Integer),
+        sa.Column("duration_s", sa.Double),
+    )

@@ -1,0 +1,53 @@
+"""The lab's models. A version never changes once it is written."""
+
+import time
+from dataclasses import asdict
+from typing import Any
+
+import sqlalchemy as sa
+
+from jetfleet.errors import InputError
+from jetfleet.models.network import Network
+from jetfleet.models.options import BuildOptions
+from jetfleet.models.version import ModelFile, ModelVersion
+from jetfleet.store.database import Database
+from jetfleet.store.tables import model_versions
+
+
+class Models:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+
+    def all(self) -> list[ModelVersion]:
+        """The newest version of each."""
+        return list({version.name: version for version in self._versions()}.values())
+
+    def find(self, name: str) -> ModelVersion | None:
+        return next(reversed(self._versions(model_versions.c.name == name)), None)
+
+    def named(self, name: str, number: int | None = None) -> ModelVersion:
+        for version in reversed(self._versions(model_versions.c.name == name)):
+            if number in (None, version.number):
+                return version
+        raise InputError(f"The lab has no model named {name!r}; `jetfleet model list` shows its models.")
+
+    def hashes_in_use(self) -> set[str]:
+        return {file.sha256 for version in self._versions() for file in version.files}
+
+    def add(self, version: ModelVersion) -> None:
+        with self._database.writing() as connection:
+            connection.execute(model_versions.insert().values(**asdict(version), created_at=time.time()))
+
+    def remove(self, name: str) -> None:
+        with self._database.writing() as connection:
+            connection.execute(model_versions.delete().where(model_versions.c.name == name))
+
+    def _versions(self, *conditions: sa.ColumnElement[bool]) -> list[ModelVersion]:
+        query = model_versions.select().where(*conditions).order_by("name", "number")
+        with self._database.reading() as connection:
+            return [_version(row) for row in connection.execute(query)]
+
+
+def _version(row: Any) -> ModelVersion:
+    files = [ModelFile(**file) for file in row.files]
+    return ModelVersion(row.name, row.number, files, Network(**row.network), BuildOptions(**row.options))

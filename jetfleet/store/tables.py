@@ -1,0 +1,80 @@
+"""The schema. It holds no secret and no path of this desktop. Times are seconds since 1970, UTC."""
+
+import sqlalchemy as sa
+
+metadata = sa.MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+    }
+)
+
+lab = sa.Table(
+    "lab",
+    metadata,
+    sa.Column("id", sa.String(36), primary_key=True),
+    sa.Column("revision", sa.BigInteger, nullable=False),
+)
+
+boards = sa.Table(
+    "boards",
+    metadata,
+    sa.Column("id", sa.String(36), primary_key=True),
+    sa.Column("name", sa.Text, nullable=False, unique=True),
+    sa.Column("address", sa.Text, nullable=False),
+    sa.Column("jump", sa.Text),
+    sa.Column("tags", sa.JSON, nullable=False),
+    sa.Column("state", sa.Text, nullable=False),
+    sa.Column("problem", sa.Text),
+    sa.Column("seen_at", sa.Double),
+    sa.Column("hardware", sa.JSON, nullable=False),
+    sa.Column("stack_id", sa.ForeignKey("stacks.id")),
+)
+
+# Named by a hash of the content, so a row never changes and twins share one.
+stacks = sa.Table(
+    "stacks",
+    metadata,
+    sa.Column("id", sa.String(64), primary_key=True),
+    sa.Column("versions", sa.JSON, nullable=False),
+)
+
+model_versions = sa.Table(
+    "model_versions",
+    metadata,
+    sa.Column("name", sa.Text, primary_key=True),
+    sa.Column("number", sa.Integer, primary_key=True, autoincrement=False),
+    sa.Column("files", sa.JSON, nullable=False),
+    sa.Column("network", sa.JSON, nullable=False),
+    sa.Column("options", sa.JSON, nullable=False),
+    sa.Column("created_at", sa.Double, nullable=False),
+)
+
+# A build names its board and model in words too, because it outlives them.
+builds = sa.Table(
+    "builds",
+    metadata,
+    sa.Column("id", sa.String(36), primary_key=True),
+    sa.Column("board_id", sa.ForeignKey("boards.id", ondelete="SET NULL"), index=True),
+    sa.Column("board", sa.Text, nullable=False),
+    sa.Column("stack_id", sa.ForeignKey("stacks.id")),
+    sa.Column("model", sa.Text, nullable=False),
+    sa.Column("model_version", sa.Integer, nullable=False),
+    sa.Column("trial", sa.Boolean, nullable=False),
+    sa.Column("origin", sa.Text, nullable=False),
+    sa.Column("state", sa.Text, nullable=False, index=True),
+    sa.Column("handover", sa.Text, nullable=False),
+    sa.Column("cancel_requested", sa.Boolean, nullable=False),
+    sa.Column("created_at", sa.Double, nullable=False, index=True),
+    sa.Column("command", sa.Text),
+    sa.Column("engine_path", sa.Text),
+    sa.Column("cause", sa.Text),
+    sa.Column("detail", sa.Text),
+    sa.Column("fix", sa.Text),
+    sa.Column("line", sa.Integer),
+    sa.Column("latency_ms", sa.Double),
+    sa.Column("peak_ram_mb", sa.Integer),
+    sa.Column("duration_s", sa.Double),
+)
