@@ -1,0 +1,139 @@
+"""`board add|list|show|login|remove` and `scan`."""
+
+import contextlib
+from dataclasses import replace
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from jetfleet.cli.output import JsonOption, complain, finish, show, show_json, show_table
+from jetfleet.errors import UnusableBoardError
+
+app = typer.Typer(help="Add, list and remove boards.", no_args_is_help=True)
+
+NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="The board's name.")]
+KeyOption = Annotated[Path | None, typer.Option("--key", metavar="FILE", help="A private key file.")]
+PasswordOption = Annotated[
+    bool,
+    typer.Option("--password-stdin", help="Read the password, or the key's passphrase, from standard input."),
+]
+
+
+@app.command()
+def add(
+    address: Annotated[str, typer.Argument(metavar="USER@HOST[:PORT]", help="Where to log in.")],
+    name: Annotated[str | None, typer.Option(help="What to call it. Default: its host.")] = None,
+    key: KeyOption = None,
+    password_stdin: PasswordOption = False,
+    jump: Annotated[str | None, typer.Option(metavar="USER@HOST[:PORT]", help="A jump host.")] = None,
+    tag: Annotated[list[str] | None, typer.Option(help="A tag, for use as @TAG. Repeatable.")] = None,
+    trust: Annotated[
+        bool, typer.Option("--trust", help="Accept a new host key, never a changed one.")
+    ] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Log in to a board, scan it and add it to the lab."""
+    from jetfleet.cli.questions import asking, read_secret
+    from jetfleet.cli.reports import board_json, report_boards
+    from jetfleet.cli.session import open_lab
+    from jetfleet.fleet.boards import add_board, describe_board
+    from jetfleet.fleet.login import Answers
+
+    new_board = describe_board(address, name, jump, tag or ())
+    answers = Answers(key_file=key, trust_new=trust)
+    if password_stdin:
+        read_secret(answers)
+    with open_lab() as lab:
+        try:
+            board = asking(lambda: add_board(lab, new_board, answers), answers)
+        except UnusableBoardError as error:
+            complain(str(error))
+            board = replace(new_board, state=error.state, problem=str(error))
+    if as_json:
+        show_json(board_json(board))
+    elif not board.problem:
+        report_boards([board], as_json)
+    finish(failed=bool(board.problem))
+
+
+@app.command("list")
+def list_boards(as_json: JsonOption = False) -> None:
+    """Show the boards as last seen, without contacting them."""
+    from jetfleet.cli.reports import report_boards
+    from jetfleet.store.store import Store
+
+    with Store() as store:
+        report_boards(store.boards.all(), as_json)
+
+
+@app.command("show")
+def show_board(name: NameArgument, as_json: JsonOption = False) -> None:
+    """Show everything known of one board, as last seen."""
+    from jetfleet.cli.reports import board_json
+    from jetfleet.fleet.wording import board_facts
+    from jetfleet.store.store import Store
+
+    with Store() as store:
+        board = store.boards.named(name)
+    if as_json:
+        show_json(board_json(board))
+    else:
+        show_table((board.name, board.state), board_facts(board))
+
+
+@app.command()
+def login(
+    name: NameArgument,
+    key: KeyOption = None,
+    password_stdin: PasswordOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Log in again with a new password or key file, when a board refuses the old one."""
+    from jetfleet.cli.questions import asking, read_secret
+    from jetfleet.cli.reports import report_boards
+    from jetfleet.cli.session import open_lab
+    from jetfleet.fleet.login import Answers
+
+    answers = Answers(key_file=key)
+    if password_stdin:
+        read_secret(answers)
+    with open_lab() as lab:
+        board = lab.store.boards.named(name)
+        with contextlib.suppress(UnusableBoardError):  # Recorded as the board's problem.
+            asking(lambda: lab.link(board.id).scan(answers), answers)
+        board = lab.store.boards.get(board.id)
+    report_boards([board], as_json)
+    finish(failed=bool(board.problem))
+
+
+@app.command()
+def remove(name: NameArgument, as_json: JsonOption = False) -> None:
+    """Forget a board, its host key and its secrets. Its builds are kept, and the board is not changed."""
+    from jetfleet.cli.session import open_lab
+    from jetfleet.fleet.boards import remove_board
+
+    with open_lab() as lab:
+        remove_board(lab, lab.store.boards.named(name))
+    if as_json:
+        show_json({"removed": name})
+    else:
+        show(f"Removed {name}.")
+
+
+def scan(
+    boards: Annotated[list[str] | None, typer.Argument(help="Board names or @tags. Default: all.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Ask the boards, all at once, for their module and stack."""
+    from jetfleet.cli.questions import unlock
+    from jetfleet.cli.reports import report_boards
+    from jetfleet.cli.session import open_lab
+    from jetfleet.fleet.boards import scan_boards
+
+    with open_lab() as lab:
+        chosen = lab.store.boards.select(boards or [])
+        unlock(lab, chosen)
+        scanned = scan_boards(lab, chosen)
+    report_boards(scanned, as_json)
+    finish(failed=any(board.problem for board in scanned))

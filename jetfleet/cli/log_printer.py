@@ -1,0 +1,61 @@
+"""Prints a build's mirror, while another thread brings it up to date."""
+
+import sys
+from concurrent.futures import wait
+from dataclasses import asdict
+from typing import Any
+
+from jetfleet.cli.build_runs import PATIENCE_S
+from jetfleet.cli.output import complain, show, show_json
+from jetfleet.cli.progress import LEVEL_PREFIXES, LEVEL_STYLES
+from jetfleet.cli.questions import unlock
+from jetfleet.cli.reports import tell_outcome
+from jetfleet.diagnosis.marking import Level, LogLine
+from jetfleet.errors import JetfleetError
+from jetfleet.fleet.builds import Until, advance
+from jetfleet.fleet.lab import Lab
+from jetfleet.fleet.parallel import in_background
+from jetfleet.fleet.tail import BuildTail, RecordTail
+from jetfleet.store.builds import Build
+
+_LOOK_EVERY_S = 0.1
+
+
+def print_log(lab: Lab, build: Build, follow: bool, tegrastats: bool, as_json: bool) -> bool:
+    """False if the board could not be reached, so that more of the log may be there."""
+    if build.is_active:
+        unlock(lab, [lab.store.boards.get(build.board_id)])
+    until, patience_s = (Until.ENDED, PATIENCE_S) if follow else (Until.CAUGHT_UP, 0)
+    catching_up = in_background(advance, lab, build.id, until, patience_s)
+    mirror = lab.store.mirror(build.id)
+    log, telemetry = BuildTail(mirror), RecordTail(mirror.telemetry)
+    rows: list[dict[str, Any]] = []
+    is_last_look = False
+    while not is_last_look:
+        is_last_look = bool(wait([catching_up], _LOOK_EVERY_S).done)
+        lines = (
+            [LogLine(at, Level.INFO, text) for at, _, text in telemetry.read()]
+            if tegrastats
+            else log.new_lines()
+        )
+        if as_json:
+            rows += map(asdict, lines)
+        else:
+            _print(lines)
+    if as_json:
+        show_json(rows)
+    try:
+        tell_outcome(catching_up.result())
+    except JetfleetError as error:
+        complain(f"{error} The log may go on beyond this.")
+        return False
+    return True
+
+
+def _print(lines: list[LogLine]) -> None:
+    texts = [LEVEL_PREFIXES.get(line.level, "") + line.text for line in lines]
+    if sys.stdout.isatty():
+        for line, text in zip(lines, texts, strict=True):
+            show(text, LEVEL_STYLES.get(line.level))
+    elif texts:
+        print("\n".join(texts), flush=True)

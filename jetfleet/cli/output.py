@@ -1,0 +1,88 @@
+"""Standard output carries a command's result, and standard error everything else."""
+
+import json
+import sys
+from collections.abc import Iterable, Sequence
+from functools import cache
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from jetfleet.text import printable
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+BoardsArgument = Annotated[list[str], typer.Argument(metavar="BOARDS", help="Board names or @tags.")]
+ModelArgument = Annotated[str, typer.Argument(metavar="MODEL", help="The model's name.")]
+
+_STATE_STYLES = {"online": "green", "ready": "green", "running": "cyan", "queued": "cyan", "cancelled": "dim"}
+_GAP = "  "
+
+
+@cache
+def console(stderr: bool = False) -> "Console":
+    from rich.console import Console
+
+    # Names and log lines are text: none of it is markup.
+    return Console(stderr=stderr, markup=False, emoji=False, highlight=False, soft_wrap=True)
+
+
+def show(text: str, style: str | None = None, stderr: bool = False) -> None:
+    stream = sys.stderr if stderr else sys.stdout
+    if stream.isatty():
+        console(stderr).print(printable(text), style=style)
+    else:
+        print(printable(text), file=stream, flush=True)
+
+
+def tell(text: str, style: str | None = None) -> None:
+    show(text, style, stderr=True)
+
+
+def complain(text: str) -> None:
+    tell(text, "red")
+
+
+def show_json(value: Any) -> None:
+    # Indenting is for eyes, and costs the encoder its fast path.
+    print(json.dumps(value, indent=2 if sys.stdout.isatty() else None))
+
+
+def state_style(state: str) -> str:
+    return _STATE_STYLES.get(state, "red")
+
+
+def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """Plain columns that are never cut to fit, so that an id or a path can be copied whole."""
+    from rich.cells import cell_len
+
+    lines = [
+        list(headings),
+        *(["–" if cell is None else printable(str(cell)) for cell in row] for row in rows),
+    ]
+    widths = [max(map(cell_len, column)) for column in zip(*lines, strict=True)]
+    padded = [
+        [cell + " " * (width - cell_len(cell)) for cell, width in zip(line, widths, strict=True)]
+        for line in lines
+    ]
+    if not sys.stdout.isatty():
+        print("\n".join(_GAP.join(line).rstrip() for line in padded))
+        return
+    from rich.text import Text
+
+    show(_GAP.join(padded[0]).rstrip(), "bold")
+    for line in padded[1:]:
+        cells = [
+            Text(cell, state_style(cell.strip()) if heading == "State" else "")
+            for heading, cell in zip(headings, line, strict=True)
+        ]
+        text = Text(_GAP).join(cells)
+        text.rstrip()
+        console().print(text)
+
+
+def finish(failed: bool) -> None:
+    if failed:
+        raise typer.Exit(1)

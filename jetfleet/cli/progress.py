@@ -1,0 +1,116 @@
+"""Shows pushes and builds while they run: bars on a terminal, plain lines elsewhere."""
+
+import sys
+import threading
+from collections import Counter
+from collections.abc import Sequence
+from typing import Self
+
+from rich.progress import BarColumn, Progress, SpinnerColumn, TaskID, TextColumn, TimeElapsedColumn
+from rich.table import Column
+
+from jetfleet.cli.output import console, tell
+from jetfleet.cli.session import show_notice
+from jetfleet.diagnosis.marking import Level
+from jetfleet.fleet.events import Activity, Event, Transfer
+from jetfleet.fleet.lab import Lab
+from jetfleet.fleet.tail import BuildTail
+from jetfleet.fleet.wording import readings_text
+from jetfleet.store.builds import Build
+from jetfleet.text import size_text
+
+LEVEL_STYLES = {Level.ERROR: "red", Level.WARNING: "yellow", Level.COMMAND: "bold", Level.NOTE: "cyan"}
+LEVEL_PREFIXES = {Level.COMMAND: "$ ", Level.NOTE: "# "}
+
+_LOOK_EVERY_S = 0.2
+# The whole log is one command away.
+_MOST_LINES_SHOWN = {Level.ERROR: 8, Level.COMMAND: 99, Level.NOTE: 99}
+
+
+class ProgressDisplay:
+    """A row for each push or build, drawn while the display is entered."""
+
+    def __init__(self, lab: Lab) -> None:
+        self._lab = lab
+        self._bars = Progress(
+            SpinnerColumn(),
+            TextColumn("{task.description}", markup=False),
+            BarColumn(20),
+            TimeElapsedColumn(),
+            TextColumn("{task.fields[status]}", markup=False, table_column=Column(no_wrap=True, ratio=1)),
+            console=console(stderr=True),
+            transient=True,
+            expand=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+            disable=not sys.stderr.isatty(),
+        )
+        self._rows: dict[object, TaskID] = {}
+        self._tails: dict[str, BuildTail] = {}
+        self._activities: dict[str, str | None] = {}
+        self._readings: dict[str, str] = {}
+        self._shown: Counter[tuple[str, Level]] = Counter()
+        self._lock = threading.Lock()
+        self._done = threading.Event()
+        self._follower = threading.Thread(target=self._follow, daemon=True)
+
+    def __enter__(self) -> Self:
+        self._lab.publish = self._on_event
+        self._bars.start()
+        self._follower.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._done.set()
+        self._follower.join()
+        self._bars.stop()
+        self._lab.publish = show_notice
+
+    def watch(self, builds: Sequence[Build]) -> None:
+        with self._lock:
+            for build in builds:
+                self._tails[build.id] = BuildTail(self._lab.store.mirror(build.id))
+
+    def _row(self, key: object, board: str, model: str) -> TaskID:
+        if key not in self._rows:
+            self._rows[key] = self._bars.add_task(f"{model} on {board}", total=None, status="")
+        return self._rows[key]
+
+    def _on_event(self, event: Event) -> None:
+        with self._lock:
+            if isinstance(event, Transfer):
+                row = self._row((event.board, event.model), event.board, event.model)
+                status = f"sent {size_text(event.sent)} of {size_text(event.total)}"
+                self._bars.update(row, completed=event.sent, total=event.total, status=status)
+                if event.sent == event.total:
+                    self._bars.remove_task(self._rows.pop((event.board, event.model)))
+            elif isinstance(event, Activity):
+                if event.is_trouble and event.text != self._activities.get(event.build_id):
+                    tell(f"{event.text}.", "yellow")
+                self._activities[event.build_id] = event.text
+            else:
+                show_notice(event)
+
+    def _follow(self) -> None:
+        is_last_look = False
+        while not is_last_look:
+            is_last_look = self._done.wait(_LOOK_EVERY_S)
+            with self._lock:
+                for build_id, tail in self._tails.items():
+                    self._show_build(self._lab.store.builds.get(build_id), tail)
+
+    def _show_build(self, build: Build, tail: BuildTail) -> None:
+        for line in tail.new_lines():
+            self._shown[build.id, line.level] += 1
+            if self._shown[build.id, line.level] <= _MOST_LINES_SHOWN.get(line.level, 0):
+                prefix = LEVEL_PREFIXES.get(line.level, "")
+                tell(f"{build.board} | {prefix}{line.text}", LEVEL_STYLES[line.level])
+        for _, sample in tail.new_samples()[-1:]:
+            self._readings[build.id] = readings_text(sample)
+        row = self._row(build.id, build.board, build.model)
+        if build.is_active:
+            status = self._activities.get(build.id) or f"{build.state}  {self._readings.get(build.id, '')}"
+            # While its model is on the way, the push's own bar stands for the build.
+            self._bars.update(row, status=status, visible=(build.board, build.model) not in self._rows)
+        else:
+            self._bars.update(row, status=build.state, total=1, completed=1, visible=True)

@@ -1,0 +1,121 @@
+"""Boards, models and builds as tables and as JSON. The JSON's keys are documented, and stay."""
+
+from collections.abc import Sequence
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Any
+
+from jetfleet.cli.output import complain, show, show_json, show_table, state_style, tell
+from jetfleet.fleet import wording
+from jetfleet.models.version import ModelVersion
+from jetfleet.store.boards import Board
+from jetfleet.store.builds import Build
+from jetfleet.text import duration_text, size_text
+
+
+def board_json(board: Board) -> dict[str, Any]:
+    return {
+        "name": board.name,
+        **asdict(board.address),
+        "tags": board.tags,
+        "state": board.state,
+        **asdict(board.hardware),
+        **asdict(board.stack),
+        "jump": board.jump and str(board.jump),
+        "seen_at": _moment(board.seen_at),
+        "error": board.problem,
+    }
+
+
+def model_json(model: ModelVersion) -> dict[str, Any]:
+    return {
+        "name": model.name,
+        "format": model.network.format,
+        "sha256": model.files[0].sha256,
+        **asdict(model.options),
+        "engine_path": model.engine_path,
+        "version": model.number,
+        "inputs": model.network.inputs,
+        "files": [asdict(file) for file in model.files],
+    }
+
+
+def build_json(build: Build) -> dict[str, Any]:
+    names = (
+        *("id", "board", "model", "state", "origin", "cause", "engine_path", "peak_ram_mb", "latency_ms"),
+        *("model_version", "trial", "command", "detail", "fix", "line", "duration_s"),
+    )
+    return {name: getattr(build, name) for name in names} | {"created_at": _moment(build.created_at)}
+
+
+def report_boards(boards: Sequence[Board], as_json: bool) -> None:
+    if as_json:
+        show_json([board_json(board) for board in boards])
+    elif boards:
+        show_table(
+            ("Name", "State", "Module", "JetPack", "L4T", "CUDA", "cuDNN", "TensorRT", "Address", "Tags"),
+            (
+                (
+                    *(board.name, board.state, wording.module_text(board), wording.jetpack_text(board)),
+                    *(board.stack.l4t, board.stack.cuda, board.stack.cudnn, board.stack.tensorrt),
+                    *(board.address, " ".join(f"@{tag}" for tag in board.tags)),
+                )
+                for board in boards
+            ),
+        )
+    else:
+        tell("The lab has no boards yet. Add one with `jetfleet board add USER@HOST`.")
+    for board in boards:
+        if board.problem:
+            complain(board.problem)
+
+
+def report_models(models: Sequence[ModelVersion], as_json: bool) -> None:
+    if as_json:
+        show_json([model_json(model) for model in models])
+    elif models:
+        show_table(
+            ("Name", "Version", "Format", "Precision", "Size", "Inputs", "Engine path"),
+            (
+                (
+                    *(model.name, model.number, model.network.format, model.options.precision),
+                    *(size_text(model.size), wording.inputs_text(model), model.engine_path),
+                )
+                for model in models
+            ),
+        )
+    else:
+        tell("The lab has no models yet. Add one with `jetfleet model add FILE --name NAME`.")
+
+
+def report_builds(builds: Sequence[Build], as_json: bool) -> None:
+    if as_json:
+        show_json([build_json(build) for build in builds])
+    elif builds:
+        show_table(
+            ("Id", "Started", "Model", "Board", "State", "Took", "Peak RAM", "Latency", "Cause"),
+            (
+                (
+                    build.short_id,
+                    f"{datetime.fromtimestamp(build.created_at):%Y-%m-%d %H:%M}",
+                    f"{build.model} v{build.model_version}{' (trial)' if build.trial else ''}",
+                    *(build.board, build.state, build.duration_s and duration_text(build.duration_s)),
+                    *(build.peak_ram_mb and f"{build.peak_ram_mb} MB", wording.latency_text(build)),
+                    "" if build.cause in (None, "none") else build.cause,
+                )
+                for build in builds
+            ),
+        )
+    else:
+        tell("There are no builds yet. Start one with `jetfleet build MODEL BOARD`.")
+
+
+def tell_outcome(build: Build, stderr: bool = True) -> None:
+    text = f"{build.model} on {build.board}: {wording.state_text(build)}. {wording.outcome_text(build)}"
+    if build.line:
+        text += f" (`jetfleet log {build.short_id}`, line {build.line})"
+    show(text.rstrip(), state_style(build.state), stderr)
+
+
+def _moment(seconds: float | None) -> str | None:
+    return None if seconds is None else datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")

@@ -1,0 +1,79 @@
+"""Writes a simulated board: a root folder with the files and tools that a flashed Jetson has."""
+
+import json
+from dataclasses import asdict
+from importlib.resources import files
+from pathlib import Path
+
+from jetfleet.boards.stack import version_key
+from jetfleet.demo.profiles import Profile
+
+USER = "jetson"
+_IDLE_RAM_MB = 900
+_FIRST_L4T_WITH_TIME_STAMPS = 34
+_LAUNCHER = """#!/usr/bin/env python3
+import os, sys
+sys.path.insert(0, os.environ["JETFLEET_ROOT"] + "/opt")
+from imitations.{tool} import main
+main()
+"""
+
+
+def write_board(
+    root: Path, profile: Profile, serial: str, python: Path, build_seconds: float
+) -> dict[str, str]:
+    """Returns the environment that makes a login's commands see this folder as the board."""
+    major, *revision = profile.l4t.split(".")
+    swap_kb = profile.ram_mb * 512
+    simulation = asdict(profile) | {
+        "build_seconds": build_seconds,
+        "idle_ram_mb": _IDLE_RAM_MB,
+        "stamps_time": int(major) >= _FIRST_L4T_WITH_TIME_STAMPS,
+    }
+    texts = {
+        "sys/firmware/devicetree/base/model": f"{profile.model}\0",
+        "sys/firmware/devicetree/base/compatible": "".join(f"{item}\0" for item in profile.compatible),
+        "sys/firmware/devicetree/base/serial-number": f"{serial}\0",
+        "proc/sys/kernel/hostname": f"simulated-{profile.name}\n",
+        "proc/meminfo": f"MemTotal: {profile.ram_mb << 10} kB\n"
+        f"MemAvailable: {(profile.ram_mb - _IDLE_RAM_MB) << 10} kB\nSwapTotal: {swap_kb} kB\n",
+        "proc/swaps": f"Filename\tType\tSize\tUsed\tPriority\n/dev/zram0\tpartition\t{swap_kb}\t0\t5\n",
+        "etc/os-release": 'PRETTY_NAME="Simulated Ubuntu"\n',
+        "etc/nv_tegra_release": f"# R{major} (release), REVISION: {'.'.join(revision)}, EABI: aarch64\n",
+        "etc/simulation.json": json.dumps(simulation),
+        "var/lib/dpkg/status": "".join(
+            f"Package: {name}\nStatus: install ok installed\nArchitecture: arm64\nVersion: {version}\n\n"
+            for name, version in _packages(profile).items()
+        ),
+    }
+    tools = {
+        "usr/src/tensorrt/bin/trtexec": _LAUNCHER.format(tool="trtexec"),
+        "usr/bin/tegrastats": _LAUNCHER.format(tool="tegrastats"),
+        "usr/sbin/nvpmodel": f"#!/bin/sh\necho 'NV Fan Mode:quiet\nNV Power Mode: {profile.power_mode}\n0'\n",
+    }
+    for source in files("jetfleet.demo.tools").iterdir():
+        if source.is_file():
+            texts[f"opt/imitations/{source.name}"] = source.read_text(encoding="utf-8")
+    for name, text in (texts | tools).items():
+        path = root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text, encoding="utf-8")
+        path.chmod(0o755 if name in tools else 0o644)
+    home = root / "home" / USER
+    for folder in (home, root / "run" / "lock"):
+        folder.mkdir(parents=True, exist_ok=True)
+    (root / "usr/bin/python3").unlink(missing_ok=True)
+    (root / "usr/bin/python3").symlink_to(python)
+    return {"JETFLEET_ROOT": str(root), "HOME": str(home), "PATH": f"{root}/usr/bin:/usr/bin:/bin"}
+
+
+def _packages(profile: Profile) -> dict[str, str]:
+    packages = {
+        "nvidia-l4t-core": f"{profile.l4t}-20220219090344",
+        f"cuda-cudart-{profile.cuda.replace('.', '-')}": f"{profile.cuda}.300-1",
+        f"libcudnn{version_key(profile.cudnn)[0]}": f"{profile.cudnn}-1+cuda{profile.cuda}",
+        "tensorrt": f"{profile.tensorrt}-1+cuda{profile.cuda}",
+    }
+    if profile.deepstream:
+        packages[f"deepstream-{profile.deepstream.rpartition('.')[0]}"] = f"{profile.deepstream}-1"
+    return packages

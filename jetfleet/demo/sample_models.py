@@ -1,0 +1,47 @@
+"""Small, valid ONNX networks with random weights."""
+
+from pathlib import Path
+
+import numpy as np
+import onnx
+from onnx import TensorProto, helper, numpy_helper
+
+
+def convolution_network(
+    input_shape: tuple[int | str, ...] = ("batch", 3, 224, 224),
+    input_name: str = "images",
+    input_type: int = TensorProto.FLOAT,
+    depth: int = 12,
+    width: int = 48,
+    seed: int = 0,
+) -> onnx.ModelProto:
+    """A name in `input_shape` stands for a free size."""
+    random = np.random.default_rng(seed)
+    nodes = [helper.make_node("Cast", [input_name], ["x0"], to=TensorProto.FLOAT)]
+    weights = []
+    for layer in range(depth):
+        kernel = random.standard_normal((width, width if layer else 3, 3, 3), dtype=np.float32) / width
+        weights.append(numpy_helper.from_array(kernel, f"w{layer}"))
+        nodes.append(helper.make_node("Conv", [f"x{layer}", f"w{layer}"], [f"c{layer}"], pads=[1] * 4))
+        nodes.append(helper.make_node("Relu", [f"c{layer}"], [f"x{layer + 1}"]))
+    nodes.append(helper.make_node("GlobalAveragePool", [f"x{depth}"], ["scores"]))
+    graph = helper.make_graph(
+        nodes,
+        "sample",
+        [helper.make_tensor_value_info(input_name, input_type, input_shape)],
+        [helper.make_tensor_value_info("scores", TensorProto.FLOAT, [input_shape[0], width, 1, 1])],
+        weights,
+    )
+    return helper.make_model(graph, opset_imports=[helper.make_opsetid("", 11)], ir_version=6)
+
+
+def write_samples(folder: Path) -> dict[str, Path]:
+    networks = {
+        "classifier": convolution_network(),
+        # TensorRT takes a uint8 input from 8.5 on, so this one fails on the JetPack 4 boards.
+        "camera-uint8": convolution_network((1, 3, 480, 640), "frame", TensorProto.UINT8, depth=8),
+    }
+    folder.mkdir()
+    for name, network in networks.items():
+        onnx.save(network, folder / f"{name}.onnx")
+    return {name: folder / f"{name}.onnx" for name in networks}

@@ -1,0 +1,112 @@
+"""Serves simulated boards over SSH on loopback, to one key, for as long as standard input is open.
+
+The first line in is `{"key": …, "boards": [environment, …]}` and the first line out lists the ports.
+Each further line in is a number of seconds for which to cut every link.
+"""
+
+import contextlib
+import json
+import os
+import socket
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable
+from functools import partial
+
+import paramiko
+from paramiko.common import (
+    AUTH_FAILED,
+    AUTH_SUCCESSFUL,
+    OPEN_FAILED_ADMINISTRATIVELY_PROHIBITED,
+    OPEN_SUCCEEDED,
+)
+
+from jetfleet.fleet.parallel import in_background
+from jetfleet.ssh.connection import LINK_FAILURES
+from jetfleet.ssh.private_keys import key_from_text, new_private_key
+
+
+class SimulatedBoard(paramiko.ServerInterface):
+    def __init__(self, environment: dict[str, str], authorized_key: str) -> None:
+        self._environment = environment
+        self._authorized_key = authorized_key
+        self._host_key = key_from_text(new_private_key())
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self._transports: list[paramiko.Transport] = []
+        self._cut_until = 0.0
+        self.port = self._listener.getsockname()[1]
+
+    def serve(self) -> None:
+        while True:
+            wire, _ = self._listener.accept()
+            if time.monotonic() < self._cut_until:
+                wire.close()
+                continue
+            wire.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            transport = paramiko.Transport(wire)
+            transport.add_server_key(self._host_key)
+            transport.start_server(threading.Event(), self)
+            self._transports = [*filter(paramiko.Transport.is_active, self._transports), transport]
+
+    def cut_links(self, seconds: float) -> None:
+        self._cut_until = time.monotonic() + seconds
+        for transport in self._transports:
+            transport.close()
+
+    def get_allowed_auths(self, username: str) -> str:
+        return "publickey"
+
+    def check_auth_publickey(self, username: str, key: paramiko.PKey) -> int:
+        return AUTH_SUCCESSFUL if key.get_base64() == self._authorized_key else AUTH_FAILED
+
+    def check_channel_request(self, kind: str, chanid: int) -> int:
+        return OPEN_SUCCEEDED if kind == "session" else OPEN_FAILED_ADMINISTRATIVELY_PROHIBITED
+
+    def check_channel_exec_request(self, channel: paramiko.Channel, command: bytes) -> bool:
+        in_background(self._run, channel, command)
+        return True
+
+    def _run(self, channel: paramiko.Channel, command: bytes) -> None:
+        pipe = subprocess.PIPE
+        with (
+            contextlib.suppress(*LINK_FAILURES),
+            subprocess.Popen(
+                [b"/bin/sh", b"-c", command], stdin=pipe, stdout=pipe, stderr=pipe, env=self._environment
+            ) as process,
+        ):
+            stdin, stdout, stderr = process.stdin, process.stdout, process.stderr
+            assert stdin and stdout and stderr
+
+            def forward_input(data: bytes) -> None:
+                stdin.write(data)
+                stdin.flush()
+
+            in_background(_pump, channel.recv, forward_input).add_done_callback(lambda _: process.terminate())
+            errors = in_background(_pump, partial(os.read, stderr.fileno()), channel.sendall_stderr)
+            _pump(partial(os.read, stdout.fileno()), channel.sendall)
+            errors.result()
+            channel.send_exit_status(abs(process.wait()))
+            channel.close()
+
+
+def _pump(read: Callable[[int], bytes], write: Callable[[bytes], None]) -> None:
+    with contextlib.suppress(*LINK_FAILURES, ValueError):
+        while data := read(1 << 16):
+            write(data)
+
+
+def main() -> None:
+    request = json.loads(sys.stdin.readline())
+    boards = [SimulatedBoard(environment, request["key"]) for environment in request["boards"]]
+    for board in boards:
+        in_background(board.serve)
+    print(json.dumps([board.port for board in boards]), flush=True)
+    for line in sys.stdin:
+        for board in boards:
+            board.cut_links(float(line))
+
+
+if __name__ == "__main__":
+    main()
