@@ -1,5 +1,7 @@
 """Failures that are the user's to read. Each message names the board or file, and the next step."""
 
+import logging
+
 
 class JetfleetError(Exception):
     """Shown as a sentence, never as a traceback."""
@@ -65,8 +67,11 @@ class SecretNeededError(LoginError):
 
 
 def describe(error: Exception) -> str:
-    """The sentence for a failure of jetfleet's own, or of this computer's files."""
+    """The sentence to show for any failure."""
+    if isinstance(error, JetfleetError):
+        return str(error)
     if isinstance(error, OSError):
         subject = f"{error.filename}: " if error.filename else "On this computer: "
         return f"{subject}{error.strerror or error}; check the path, its permissions and the free disk space."
-    return str(error)
+    logging.getLogger("jetfleet").error("Unexpected failure", exc_info=error)
+    return f"jetfleet met a fault of its own ({error!r}); please report it."

@@ -93,6 +93,7 @@ def login(
     from jetfleet.cli.questions import asking, read_secret
     from jetfleet.cli.reports import report_boards
     from jetfleet.cli.session import open_lab
+    from jetfleet.fleet.boards import log_in_again
     from jetfleet.fleet.login import Answers
 
     answers = Answers(key_file=key)
@@ -101,7 +102,7 @@ def login(
     with open_lab() as lab:
         board = lab.store.boards.named(name)
         with contextlib.suppress(UnusableBoardError):  # Recorded as the board's problem.
-            asking(lambda: lab.link(board.id).scan(answers), answers)
+            asking(lambda: log_in_again(lab, board, answers), answers)
         board = lab.store.boards.get(board.id)
     report_boards([board], as_json)
     finish(failed=bool(board.problem))
@@ -133,7 +134,7 @@ def scan(
 
     with open_lab() as lab:
         chosen = lab.store.boards.select(boards or [])
-        unlock(lab, chosen)
+        unlock(lab, {board.id for board in chosen})
         scanned = scan_boards(lab, chosen)
     report_boards(scanned, as_json)
     finish(failed=any(board.problem for board in scanned))

@@ -23,12 +23,13 @@ def build(
     from jetfleet.cli.build_runs import run_builds
     from jetfleet.cli.reports import report_builds, tell_outcome
     from jetfleet.cli.session import open_lab
-    from jetfleet.fleet.builds import Until
+    from jetfleet.fleet.builds import Until, record_builds
 
     with open_lab() as lab:
         version, chosen = lab.store.models.named(model), lab.store.boards.select(boards)
+        until = Until.HANDED_OVER if detach else Until.ENDED
         results, all_arrived = run_builds(
-            lab, version, chosen, trial, Until.HANDED_OVER if detach else Until.ENDED
+            lab, record_builds(lab, version, chosen, trial), until, just_asked=True
         )
     report_builds(results, as_json)
     for result in results:
@@ -55,12 +56,14 @@ def builds(
     all_arrived = True
     with Store() as store:
         if active := store.builds.active():
-            from jetfleet.cli.build_runs import resume_builds
+            from jetfleet.cli.build_runs import run_builds
             from jetfleet.cli.session import open_lab
             from jetfleet.fleet.builds import Until
 
             with open_lab() as lab:
-                all_arrived = resume_builds(lab, active, Until.ENDED if wait else Until.CAUGHT_UP)
+                _, all_arrived = run_builds(
+                    lab, active, Until.ENDED if wait else Until.CAUGHT_UP, just_asked=False
+                )
         everything = store.builds.all()
     report_builds(everything, as_json)
     if any(each.is_active and each.handover == Handover.PENDING for each in everything):
@@ -96,7 +99,7 @@ def cancel(build_id: IdArgument, as_json: JsonOption = False) -> None:
     with open_lab() as lab:
         chosen = lab.store.builds.by_prefix(build_id)
         if chosen.is_active:
-            unlock(lab, [lab.store.boards.get(chosen.board_id)])
+            unlock(lab, [chosen.board_id])
         else:
             tell(f"Build {chosen.short_id} had already ended.")
         try:

@@ -2,13 +2,13 @@
 
 import time
 
-from jetfleet.cli.build_runs import resume_builds, run_builds
+from jetfleet.cli.build_runs import run_builds
 from jetfleet.cli.output import finish, show
 from jetfleet.cli.reports import report_boards, report_builds, report_models, tell_outcome
 from jetfleet.cli.session import open_lab
 from jetfleet.demo.session import SIMULATED, DemoSession
 from jetfleet.fleet.boards import scan_boards
-from jetfleet.fleet.builds import Until
+from jetfleet.fleet.builds import Until, record_builds
 from jetfleet.fleet.lab import Lab
 from jetfleet.store.builds import Build
 
@@ -25,7 +25,8 @@ def play_story(session: DemoSession) -> None:
         report_models(lab.store.models.all(), as_json=False)
 
         _chapter("A build on every board", "build classifier @simulated --detach")
-        builds, _ = run_builds(lab, lab.store.models.named("classifier"), boards, False, Until.HANDED_OVER)
+        builds = record_builds(lab, lab.store.models.named("classifier"), boards, trial=False)
+        builds, _ = run_builds(lab, builds, Until.HANDED_OVER, just_asked=True)
         report_builds(builds, as_json=False)
         _chapter(
             f"The laptop sleeps for {_SLEEP_S} seconds. The builds go on, and nothing is missed",
@@ -33,12 +34,10 @@ def play_story(session: DemoSession) -> None:
         )
         session.cut_links(_SLEEP_S)
         time.sleep(_SLEEP_S / 2)
-        resume_builds(lab, builds, Until.ENDED)
-        ready = _report(lab, builds)
+        ready = _finish(lab, builds)
 
-        _chapter("A model that this board's TensorRT cannot take", f"build camera-uint8 {boards[0].name}")
-        builds, _ = run_builds(lab, lab.store.models.named("camera-uint8"), boards[:1], False, Until.ENDED)
-        _report(lab, builds)
+        _chapter("A model that this board's TensorRT cannot take", f"build uint8-camera {boards[0].name}")
+        _finish(lab, record_builds(lab, lab.store.models.named("uint8-camera"), boards[:1], trial=False))
     show(f"\n{SIMULATED}\nTo add a real board: jetfleet board add USER@HOST", "bold yellow")
     finish(failed=not ready)
 
@@ -48,8 +47,8 @@ def _chapter(title: str, command: str) -> None:
     show(f"$ jetfleet {command}", "dim")
 
 
-def _report(lab: Lab, builds: list[Build]) -> bool:
-    ended = [lab.store.builds.get(build.id) for build in builds]
+def _finish(lab: Lab, builds: list[Build]) -> bool:
+    ended, _ = run_builds(lab, builds, Until.ENDED, just_asked=False)
     report_builds(ended, as_json=False)
     for build in ended:
         tell_outcome(build, stderr=False)

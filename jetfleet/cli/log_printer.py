@@ -7,7 +7,7 @@ from typing import Any
 
 from jetfleet.cli.build_runs import PATIENCE_S
 from jetfleet.cli.output import complain, show, show_json
-from jetfleet.cli.progress import LEVEL_PREFIXES, LEVEL_STYLES
+from jetfleet.cli.progress import LEVEL_STYLES
 from jetfleet.cli.questions import unlock
 from jetfleet.cli.reports import tell_outcome
 from jetfleet.diagnosis.marking import Level, LogLine
@@ -24,7 +24,7 @@ _LOOK_EVERY_S = 0.1
 def print_log(lab: Lab, build: Build, follow: bool, tegrastats: bool, as_json: bool) -> bool:
     """False if the board could not be reached, so that more of the log may be there."""
     if build.is_active:
-        unlock(lab, [lab.store.boards.get(build.board_id)])
+        unlock(lab, [build.board_id])
     until, patience_s = (Until.ENDED, PATIENCE_S) if follow else (Until.CAUGHT_UP, 0)
     catching_up = in_background(advance, lab, build.id, until, patience_s)
     mirror = lab.store.mirror(build.id)
@@ -53,9 +53,8 @@ def print_log(lab: Lab, build: Build, follow: bool, tegrastats: bool, as_json: b
 
 
 def _print(lines: list[LogLine]) -> None:
-    texts = [LEVEL_PREFIXES.get(line.level, "") + line.text for line in lines]
     if sys.stdout.isatty():
-        for line, text in zip(lines, texts, strict=True):
-            show(text, LEVEL_STYLES.get(line.level))
-    elif texts:
-        print("\n".join(texts), flush=True)
+        for line in lines:
+            show(line.shown, LEVEL_STYLES.get(line.level))
+    elif lines:
+        print("\n".join(line.shown for line in lines), flush=True)

@@ -47,15 +47,16 @@ def demo(
     """Try jetfleet on a simulated lab: in the window, or with no display on the terminal."""
     if sys.platform != "linux":
         raise InputError("The demo runs the boards' side on this computer, so it needs Linux; try it in WSL.")
-    from jetfleet.demo.session import demo_session
+    from jetfleet.demo.session import SIMULATED, demo_session
 
     # A plain kill should clear the simulated boards away, as Ctrl-C does.
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with demo_session(boards, build_seconds=20 if _has_display() else 4) as session:
         if _has_display():
             from jetfleet.gui.app import run_window
+            from jetfleet.gui.main_window import DemoControls
 
-            run_window(session)
+            run_window(session.data_folder, DemoControls(SIMULATED, session.cut_links))
         else:
             from jetfleet.cli.demo_story import play_story
 

@@ -1,5 +1,6 @@
 """`model add|list|remove` and `push`."""
 
+from dataclasses import asdict
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -16,7 +17,6 @@ from jetfleet.cli.output import (
     tell,
 )
 from jetfleet.errors import JetfleetError
-from jetfleet.text import size_text
 
 app = typer.Typer(help="Add, list and remove models.", no_args_is_help=True)
 
@@ -103,20 +103,20 @@ def push(model: ModelArgument, boards: BoardsArgument, as_json: JsonOption = Fal
 
     with open_lab() as lab:
         version, chosen = lab.store.models.named(model), lab.store.boards.select(boards)
-        unlock(lab, chosen)
+        unlock(lab, {board.id for board in chosen})
         with ProgressDisplay(lab):
             outcomes = for_each(chosen, lambda board: push_model(lab, version, board))
     rows = []
     for board, outcome in zip(chosen, outcomes, strict=True):
-        row: dict[str, Any] = {"board": board.name, "model": model}
         if isinstance(outcome, JetfleetError):
             complain(str(outcome))
-            rows.append(row | {"path": None, "bytes_sent": 0, "error": str(outcome)})
-            continue
-        rows.append(row | {"path": outcome.path, "bytes_sent": outcome.bytes_sent, "error": None})
-        if not as_json:
-            sent = f"sent {size_text(outcome.bytes_sent)}" if outcome.bytes_sent else "already there"
-            show(f"{model} on {board.name}: {sent}, at {outcome.path}")
+            rows.append(
+                {"board": board.name, "model": model, "path": None, "bytes_sent": 0, "error": str(outcome)}
+            )
+        else:
+            rows.append(asdict(outcome) | {"error": None})
+            if not as_json:
+                show(outcome.summary)
     if as_json:
         show_json(rows)
     finish(failed=any(row["error"] for row in rows))

@@ -20,7 +20,6 @@ from jetfleet.store.builds import Build
 from jetfleet.text import size_text
 
 LEVEL_STYLES = {Level.ERROR: "red", Level.WARNING: "yellow", Level.COMMAND: "bold", Level.NOTE: "cyan"}
-LEVEL_PREFIXES = {Level.COMMAND: "$ ", Level.NOTE: "# "}
 
 _LOOK_EVERY_S = 0.2
 # The whole log is one command away.
@@ -30,8 +29,9 @@ _MOST_LINES_SHOWN = {Level.ERROR: 8, Level.COMMAND: 99, Level.NOTE: 99}
 class ProgressDisplay:
     """A row for each push or build, drawn while the display is entered."""
 
-    def __init__(self, lab: Lab) -> None:
+    def __init__(self, lab: Lab, builds: Sequence[Build] = (), shows_logs: bool = False) -> None:
         self._lab = lab
+        self._shows_logs = shows_logs
         self._bars = Progress(
             SpinnerColumn(),
             TextColumn("{task.description}", markup=False),
@@ -46,7 +46,7 @@ class ProgressDisplay:
             disable=not sys.stderr.isatty(),
         )
         self._rows: dict[object, TaskID] = {}
-        self._tails: dict[str, BuildTail] = {}
+        self._tails = {build.id: BuildTail(lab.store.mirror(build.id)) for build in builds}
         self._activities: dict[str, str | None] = {}
         self._readings: dict[str, str] = {}
         self._shown: Counter[tuple[str, Level]] = Counter()
@@ -65,11 +65,6 @@ class ProgressDisplay:
         self._follower.join()
         self._bars.stop()
         self._lab.publish = show_notice
-
-    def watch(self, builds: Sequence[Build]) -> None:
-        with self._lock:
-            for build in builds:
-                self._tails[build.id] = BuildTail(self._lab.store.mirror(build.id))
 
     def _row(self, key: object, board: str, model: str) -> TaskID:
         if key not in self._rows:
@@ -100,11 +95,10 @@ class ProgressDisplay:
                     self._show_build(self._lab.store.builds.get(build_id), tail)
 
     def _show_build(self, build: Build, tail: BuildTail) -> None:
-        for line in tail.new_lines():
+        for line in tail.new_lines() if self._shows_logs else ():
             self._shown[build.id, line.level] += 1
             if self._shown[build.id, line.level] <= _MOST_LINES_SHOWN.get(line.level, 0):
-                prefix = LEVEL_PREFIXES.get(line.level, "")
-                tell(f"{build.board} | {prefix}{line.text}", LEVEL_STYLES[line.level])
+                tell(f"{build.board} | {line.shown}", LEVEL_STYLES[line.level])
         for _, sample in tail.new_samples()[-1:]:
             self._readings[build.id] = readings_text(sample)
         row = self._row(build.id, build.board, build.model)

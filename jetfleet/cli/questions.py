@@ -2,7 +2,7 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection
 from functools import partial
 from typing import TypeVar
 
@@ -16,11 +16,10 @@ from jetfleet.errors import (
     UnknownHostKeyError,
     UnusableBoardError,
 )
-from jetfleet.fleet.boards import key_file_is_locked
+from jetfleet.fleet.boards import key_file_is_locked, log_in_again
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.login import Answers
 from jetfleet.ssh.credentials import PASSPHRASE, PASSWORD
-from jetfleet.store.boards import Board
 from jetfleet.text import printable
 
 Value = TypeVar("Value")
@@ -61,14 +60,14 @@ def asking(log_in: Callable[[], Value], answers: Answers) -> Value:
             answers.secrets[error.secret] = _ask_secret(error.prompt)
 
 
-def unlock(lab: Lab, boards: Iterable[Board]) -> None:
+def unlock(lab: Lab, board_ids: Collection[str | None]) -> None:
     """Asks for the secrets that no keyring kept, before work starts on all boards at once."""
-    for board in boards:
-        if _can_ask() and lab.doorman.needs_typing(board):
+    for board in lab.store.boards.all() if _can_ask() else ():
+        if board.id in board_ids and lab.doorman.needs_typing(board):
             answers = Answers()
             # The work itself will meet the same failure, and report it.
             with contextlib.suppress(JetfleetError):
-                asking(partial(lab.link(board.id).scan, answers), answers)
+                asking(partial(log_in_again, lab, board, answers), answers)
 
 
 def _can_ask() -> bool:

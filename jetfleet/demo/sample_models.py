@@ -39,7 +39,7 @@ def write_samples(folder: Path) -> dict[str, Path]:
     networks = {
         "classifier": convolution_network(),
         # TensorRT takes a uint8 input from 8.5 on, so this one fails on the JetPack 4 boards.
-        "camera-uint8": convolution_network((1, 3, 480, 640), "frame", TensorProto.UINT8, depth=8),
+        "uint8-camera": convolution_network((1, 3, 480, 640), "frame", TensorProto.UINT8, depth=8),
     }
     folder.mkdir()
     for name, network in networks.items():

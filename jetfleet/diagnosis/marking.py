@@ -21,7 +21,12 @@ class LogLine:
     level: Level
     text: str
 
+    @property
+    def shown(self) -> str:
+        return _PREFIXES.get(self.level, "") + self.text
 
+
+_PREFIXES = {Level.COMMAND: "$ ", Level.NOTE: "# "}
 _LEVEL_BY_INITIAL = {"E": Level.ERROR, "F": Level.ERROR, "W": Level.WARNING}
 
 

@@ -50,6 +50,13 @@ def add_board(lab: Lab, board: Board, answers: Answers) -> Board:
     return lab.store.boards.get(board.id)
 
 
+def log_in_again(lab: Lab, board: Board, answers: Answers) -> Board:
+    """With a new password or key file, or with a secret that no keyring kept."""
+    key_file_is_locked(answers)
+    lab.link(board.id).scan(answers)
+    return lab.store.boards.get(board.id)
+
+
 def scan_boards(lab: Lab, boards: Sequence[Board]) -> list[Board]:
     """A board that could not be scanned comes back with a `problem`."""
     outcomes = for_each(boards, lambda board: lab.link(board.id).scan())

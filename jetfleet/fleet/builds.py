@@ -4,6 +4,7 @@ Whatever a build needs next is read from the store and from its board, never fro
 So any process can carry on with any build, and following one live is the same as catching up with it.
 """
 
+from collections.abc import Sequence
 from enum import Enum, auto
 
 from jetfleet.errors import InputError, OfflineError, UnusableBoardError
@@ -33,16 +34,20 @@ def check_buildable(model: ModelVersion, trial: bool) -> None:
         raise InputError(timing_only_text(model))
 
 
-def start_build(lab: Lab, model: ModelVersion, board: Board, trial: bool = False) -> Build:
-    """Records the build, or finds the same one under way. A board that cannot be reached fails it at once."""
+def record_builds(lab: Lab, model: ModelVersion, boards: Sequence[Board], trial: bool) -> list[Build]:
+    """A build for each board: a new one, or the same one if it is already under way."""
     check_buildable(model, trial)
-    build, is_new = lab.store.builds.open(board, model, trial)
-    if is_new:
+    # Lists show the newest first, and should read in the boards' order.
+    return [lab.store.builds.open(board, model, trial) for board in reversed(boards)][::-1]
+
+
+def refuse_if_unreachable(lab: Lab, build: Build) -> None:
+    """A board that drops out later is waited for. One that is off when the user asks fails at once."""
+    if build.handover == Handover.PENDING:
         try:
-            lab.link(board.id).agent()
+            lab.link(build.board_id).agent()
         except UnusableBoardError as error:
             refuse(lab, build, error)
-    return lab.store.builds.get(build.id)
 
 
 def cancel_build(lab: Lab, build_id: str) -> Build:
@@ -79,7 +84,8 @@ def advance(lab: Lab, build_id: str, until: Until, patience_s: float) -> Build:
         except OfflineError:
             phase = ""
             waiting = "the build goes on there" if build.handover == Handover.ACCEPTED else "nothing is lost"
-            lab.publish(Activity(build_id, f"Reconnecting to {build.board}; {waiting}", is_trouble=True))
+            if patience_s:
+                lab.publish(Activity(build_id, f"Reconnecting to {build.board}; {waiting}", is_trouble=True))
             if not backoff.wait():
                 raise
     return lab.store.builds.get(build_id)

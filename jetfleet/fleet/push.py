@@ -13,7 +13,7 @@ from jetfleet.ssh.agent_client import AgentClient
 from jetfleet.ssh.board_faults import DamagedFileError
 from jetfleet.ssh.upload import upload
 from jetfleet.store.boards import Board
-from jetfleet.text import printable, size_text
+from jetfleet.text import size_text
 
 _PATIENCE_S = 120
 _REPORT_EVERY_S = 0.1
@@ -23,8 +23,15 @@ _SPARE_BYTES = 32 << 20
 
 @dataclass(frozen=True)
 class Pushed:
+    board: str
+    model: str
     path: str
     bytes_sent: int
+
+    @property
+    def summary(self) -> str:
+        sent = f"sent {size_text(self.bytes_sent)}" if self.bytes_sent else "already there"
+        return f"{self.model} on {self.board}: {sent}, at {self.path}"
 
 
 def push_model(lab: Lab, model: ModelVersion, board: Board) -> Pushed:
@@ -84,7 +91,7 @@ class Push:
             self._on_board = model.size
             self._report()
         folder = link.agent().call("arrange", folder=model.folder_name, files=files)
-        return Pushed(printable(f"{folder}/{model.files[0].name}"), self.bytes_sent)
+        return Pushed(self._board.name, model.name, f"{folder}/{model.files[0].name}", self.bytes_sent)
 
     def _send(self, agent: AgentClient, file: ModelFile, is_retry: bool = False) -> None:
         blobs = self._lab.store.blobs

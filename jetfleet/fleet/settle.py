@@ -62,9 +62,7 @@ def _verdict(build: Build, log: list[LogLine], result: dict[str, Any]) -> Verdic
     attempts = [Attempt(attempt["step"], attempt["status"]) for attempt in result["attempts"]]
     verdict = judge(log, attempts, builds[-1]["product_bytes"] if builds else 0, result["free_bytes"])
     if verdict.state == "ready" and len(builds) > 1:
-        detail = (
-            f"Memory ran out, so attempt {len(builds)} built it with a smaller workspace; it may be slower."
-        )
+        detail = f"Memory ran out, so attempt {len(builds)} used a smaller workspace; it may be slower."
         return replace(verdict, detail=detail)
     return verdict
 

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 
-from jetfleet.errors import InputError, JetfleetError, OfflineError, UnusableBoardError, describe
+from jetfleet.errors import InputError, OfflineError, UnusableBoardError, describe
 from jetfleet.fleet.backoff import Backoff
 from jetfleet.fleet.builds import Until, advance
 from jetfleet.fleet.events import Activity, Notice, Snapshot
@@ -61,8 +61,7 @@ class Watcher:
         try:
             yield
         except Exception as error:
-            expected = isinstance(error, JetfleetError | OSError)
-            self._lab.publish(Notice(describe(error) if expected else f"Something went wrong: {error!r}"))
+            self._lab.publish(Notice(describe(error)))
             self._lab.closing.wait(_PAUSE_AFTER_FAULT_S)
 
     def _watch_board(self, board_id: str) -> None:

@@ -40,26 +40,26 @@ def fits(shape: ShapeRange, dimensions: Dimensions) -> bool:
     )
 
 
-def engine_shapes(network: Network, given: Mapping[str, ShapeRange]) -> dict[str, ShapeRange]:
-    """A range for every dynamic input and for no other, since trtexec refuses shapes for a static model.
+def default_range(dimensions: Dimensions) -> ShapeRange | None:
+    """Left alone, trtexec sets every free size to 1 and passes. That is fair for the batch only."""
+    return None if None in dimensions[1:] else [[size or 1 for size in dimensions]] * 3
 
-    Left alone, trtexec sets every free size to 1 and passes. That is a fair default for the batch only.
-    """
+
+def engine_shapes(network: Network, given: Mapping[str, ShapeRange]) -> dict[str, ShapeRange]:
+    """A range for every dynamic input and for no other, since trtexec refuses shapes for a static model."""
     for name, shape in given.items():
         _check(network, name, shape)
     shapes = {}
     for name, dimensions in network.dynamic_inputs.items():
         if "," in name:
             raise InputError(f"trtexec cannot be given a shape for {name!r}; export it without the comma.")
-        if name in given:
-            shapes[name] = given[name]
-        elif None in dimensions[1:]:
+        shape = given.get(name) or default_range(dimensions) or []
+        if not shape:
             raise InputError(
                 f"The input {name!r} has free sizes ({dimensions_text(dimensions)}); "
                 f"give it a shape, {name}={dimensions_text(dimensions)} with a number for each '?'."
             )
-        else:
-            shapes[name] = [[size or 1 for size in dimensions]] * 3
+        shapes[name] = shape
     return shapes
 
 

@@ -82,8 +82,8 @@ class Builds:
             raise InputError(f"{len(found)} builds have an id that starts with {prefix!r}; give more of it.")
         return found[0]
 
-    def open(self, board: Board, model: ModelVersion, trial: bool) -> tuple[Build, bool]:
-        """The same build if it is under way, or else a new one; and whether it is new."""
+    def open(self, board: Board, model: ModelVersion, trial: bool) -> Build:
+        """The same build if it is under way, or else a new one."""
         with self._database.writing() as connection:
             same = self._where(
                 _IS_ACTIVE,
@@ -94,12 +94,12 @@ class Builds:
                 builds.c.trial == trial,
             )
             if same:
-                return same[0], False
+                return same[0]
             build = Build(
                 str(uuid.uuid4()), board.id, board.name, model.name, model.number, trial, time.time()
             )
             connection.execute(builds.insert().values(**asdict(build)))
-            return build, True
+            return build
 
     def update(self, build_id: str, only_at: Handover | None = None, **values: Any) -> bool:
         """False if the build has ended, or its handover is not at `only_at`: another process was first."""

@@ -1,0 +1,35 @@
+"""A list of boards to tick."""
+
+from collections.abc import Collection, Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QListWidget, QListWidgetItem
+
+from jetfleet.fleet.wording import module_text
+from jetfleet.gui.theme import icon, state_tone
+from jetfleet.store.boards import Board
+
+
+class BoardChecklist:
+    def __init__(
+        self, view: QListWidget, boards: Sequence[Board], ticked_ids: Collection[str] | None = None
+    ) -> None:
+        """With no `ticked_ids`, it ticks the boards that could build now."""
+        self._view = view
+        self._boards = boards
+        for board in boards:
+            stack = f"TensorRT {board.stack.tensorrt}" if board.stack.tensorrt else "no TensorRT"
+            state = "" if board.state == "online" else f", {board.state}"
+            item = QListWidgetItem(
+                icon(state_tone(board.state)), f"{board.name}  ({module_text(board)}, {stack}{state})", view
+            )
+            can_build = board.state == "online" and board.stack.tensorrt
+            is_ticked = can_build if ticked_ids is None else board.id in ticked_ids
+            item.setCheckState(Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked)
+
+    def ticked(self) -> list[Board]:
+        return [
+            board
+            for row, board in enumerate(self._boards)
+            if self._view.item(row).checkState() == Qt.CheckState.Checked
+        ]

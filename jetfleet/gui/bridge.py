@@ -1,0 +1,82 @@
+"""The one door between worker threads and the window. No worker touches Qt, not even to emit a signal."""
+
+from collections.abc import Callable
+from concurrent.futures import Future
+from functools import partial
+from queue import SimpleQueue
+from typing import Any
+
+from PySide6.QtCore import QObject, QTimer, Signal
+from shiboken6 import isValid
+
+from jetfleet.errors import describe
+from jetfleet.fleet.events import Activity, Event, Notice, Snapshot, Transfer
+from jetfleet.fleet.lab import Lab
+from jetfleet.fleet.parallel import in_background
+
+_DRAIN_EVERY_MS = 30
+
+
+class Bridge(QObject):
+    lab_changed = Signal(object)
+    activity = Signal(object)
+    transfer = Signal(object)
+    # A notice stays until it is dismissed; a status passes.
+    notice = Signal(str)
+    status = Signal(str)
+    build_started = Signal(str)
+
+    def __init__(self, lab: Lab, parent: QObject) -> None:
+        super().__init__(parent)
+        self.lab = lab
+        self.snapshot = Snapshot([], [], [])
+        self._calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
+        lab.publish = lambda event: self.post(self._dispatch, event)
+        timer = QTimer(self, interval=_DRAIN_EVERY_MS)
+        timer.timeout.connect(self._drain)
+        timer.start()
+
+    def post(self, function: Callable[..., None], *arguments: object) -> None:
+        """From any thread: calls `function` in the window's."""
+        self._calls.put(partial(function, *arguments))
+
+    def run(
+        self,
+        work: Callable[[], Any],
+        on_done: Callable[[Any], None] | None = None,
+        on_error: Callable[[Exception], None] | None = None,
+    ) -> None:
+        """Does `work` in a thread. A failure that nobody is there to hear of becomes a notice."""
+        in_background(work).add_done_callback(
+            lambda outcome: self.post(self._finish, outcome, on_done, on_error)
+        )
+
+    def _finish(self, outcome: Future[Any], on_done: Any, on_error: Any) -> None:
+        error = outcome.exception()
+        if error is None:
+            if _is_listening(on_done):
+                on_done(outcome.result())
+        elif _is_listening(on_error):
+            on_error(error)
+        elif isinstance(error, Exception):
+            self.notice.emit(describe(error))
+
+    def _dispatch(self, event: Event) -> None:
+        if isinstance(event, Snapshot):
+            self.snapshot = event
+            self.lab_changed.emit(event)
+        elif isinstance(event, Activity):
+            self.activity.emit(event)
+        elif isinstance(event, Transfer):
+            self.transfer.emit(event)
+        elif isinstance(event, Notice):
+            self.notice.emit(event.text)
+
+    def _drain(self) -> None:
+        while not self._calls.empty():
+            self._calls.get()()
+
+
+def _is_listening(method: Any) -> bool:
+    """A dialog may be closed, and gone, before its work is done."""
+    return method is not None and isValid(getattr(method, "__self__", None))

@@ -1,0 +1,149 @@
+"""One build, live or past: its verdict, its command, and its charts above its log."""
+
+from functools import partial
+
+from PySide6.QtGui import QTextOption
+from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
+
+from jetfleet.boards.series import Series
+from jetfleet.diagnosis.marking import Level, LogLine
+from jetfleet.fleet import wording
+from jetfleet.fleet.builds import cancel_build
+from jetfleet.fleet.events import Activity
+from jetfleet.gui.bridge import Bridge
+from jetfleet.gui.build_dialog import BuildDialog
+from jetfleet.gui.build_feed import BuildFeed
+from jetfleet.gui.charts import Charts
+from jetfleet.gui.forms import confirm, fill_with_form
+from jetfleet.gui.log_view import LogView
+from jetfleet.gui.theme import Tone, fixed_font, state_tone, tint
+from jetfleet.store.builds import Build
+from jetfleet.text import counted, duration_text
+
+_WHILE_ACTIVE = {
+    "queued": "Waiting for its turn on the board.",
+    "running": "Building on the board. It goes on if this computer sleeps or jetfleet is closed.",
+}
+
+
+class BuildView(QWidget):
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
+        self._bridge = bridge
+        self.build: Build | None = None
+        self._feed: BuildFeed | None = None
+        self._activities: dict[str, Activity] = {}
+        self._has_shown_line = False
+        self.ui = ui = fill_with_form(self, "build_view")
+        self.charts = Charts()
+        self.log = LogView(ui.log)
+        ui.charts_holder.layout().addWidget(self.charts)
+        ui.splitter.setSizes([560, 340])
+        ui.command.setFont(fixed_font(scale=0.85))
+        ui.command.setWordWrapMode(QTextOption.WrapMode.WrapAnywhere)
+        ui.command.setFixedHeight(3 * ui.command.fontMetrics().lineSpacing() + 12)
+        ui.title.setMinimumWidth(120)
+        ui.figures.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
+        ui.verdict.show()
+        self.log.line_selected.connect(self.charts.set_cursor)
+        self.charts.moment_clicked.connect(self._show_moment)
+        ui.show_line_button.clicked.connect(self._show_line)
+        ui.next_button.clicked.connect(self.log.next_problem)
+        ui.previous_button.clicked.connect(self.log.previous_problem)
+        ui.copy_button.clicked.connect(self._copy_command)
+        ui.again_button.clicked.connect(self._build_again)
+        ui.cancel_button.clicked.connect(self._cancel)
+        bridge.activity.connect(self._on_activity)
+
+    def show_build(self, build: Build) -> None:
+        if self.build is None or build.id != self.build.id:
+            if self._feed:
+                self._feed.stop()
+            self.log.clear()
+            self.charts.clear_build()
+            self._has_shown_line = False
+            self._feed = BuildFeed(self._bridge, build.id, self._on_news)
+        if build != self.build:
+            self.build = build
+            self.ui.command.setPlainText(build.command or "")
+            self._refresh()
+
+    def _on_activity(self, activity: Activity) -> None:
+        self._activities[activity.build_id] = activity
+        if self.build and activity.build_id == self.build.id:
+            self._show_verdict(self.build)
+
+    def _on_news(self, lines: list[LogLine], series: Series | None) -> None:
+        if series:
+            self.charts.set_series(series)
+        if lines:
+            self.log.append(lines)
+            self.charts.set_log(lines[-1].seconds, self.log.error_seconds)
+        self._refresh()
+
+    def _refresh(self) -> None:
+        if self.build is None:
+            return
+        build, ui = self.build, self.ui
+        self.charts.redraw(build.is_active)
+        figures = [wording.state_text(build)]
+        if build.state == "running":
+            figures[0] += f" for {duration_text(self.charts.end_s)}"
+        figures += [f"version {build.model_version}", f"id {build.short_id}"]
+        ui.title.setText(f"{build.model} on {build.board}")
+        ui.figures.setText("  " + "  ·  ".join(figures))
+        ui.cancel_button.setVisible(build.is_active)
+        ui.again_button.setVisible(not build.is_active)
+        ui.copy_button.setEnabled(bool(build.command))
+        rows = self.log.model.rows_by_level
+        counts = [
+            (len(self.log.model.lines), "line"),
+            (len(rows[Level.ERROR]), "error"),
+            (len(rows[Level.WARNING]), "warning"),
+        ]
+        ui.counts.setText("  ·  ".join(counted(*count) for count in counts))
+        for button, direction in ((ui.previous_button, "Previous"), (ui.next_button, "Next")):
+            button.setText(
+                f"{direction} {'warning' if rows[Level.WARNING] and not rows[Level.ERROR] else 'error'}"
+            )
+            button.setEnabled(bool(self.log.problem_rows))
+        self._show_verdict(build)
+        if not self._has_shown_line:
+            self._show_line()
+
+    def _show_verdict(self, build: Build) -> None:
+        text, tone = (
+            wording.outcome_text(build) or _WHILE_ACTIVE.get(build.state, ""),
+            state_tone(build.state),
+        )
+        activity = self._activities.get(build.id)
+        if build.is_active and activity and activity.text:
+            text, tone = activity.text, Tone.WARNING if activity.is_trouble else Tone.BUSY
+        tint(self.ui.verdict, tone)
+        self.ui.verdict_text.setText(text)
+        self.ui.show_line_button.setVisible(build.line is not None)
+
+    def _show_line(self) -> None:
+        if self.build and self.build.line and self.build.line <= len(self.log.model.lines):
+            self._has_shown_line = True
+            self.log.select_row(self.build.line - 1)
+            self.charts.set_cursor(self.log.model.lines[self.build.line - 1].seconds)
+
+    def _show_moment(self, seconds: float, reach_s: float) -> None:
+        is_error = self.log.select_moment(seconds, reach_s)
+        self.charts.set_cursor(self.log.model.lines[self.log.current_row].seconds if is_error else seconds)
+
+    def _copy_command(self) -> None:
+        QApplication.clipboard().setText(self.ui.command.toPlainText())
+
+    def _build_again(self) -> None:
+        if self.build:
+            BuildDialog(self._bridge, self, self.build.model, [self.build.board_id or ""]).show()
+
+    def _cancel(self) -> None:
+        build = self.build
+        consequence = "The work done so far is lost. The engine in use is not touched."
+        if build and confirm(
+            self, f"Cancel the build of {build.model} on {build.board}?", consequence, "Cancel build"
+        ):
+            self._bridge.run(partial(cancel_build, self._bridge.lab, build.id))

@@ -1,0 +1,175 @@
+"""Adds a model, filling itself in from the file, and builds it on the boards that are ticked."""
+
+import shlex
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
+
+from jetfleet.errors import InputError
+from jetfleet.fleet.models import AddedModel, add_model, inspect_model
+from jetfleet.gui.board_checklist import BoardChecklist
+from jetfleet.gui.bridge import Bridge
+from jetfleet.gui.build_dialog import start_builds
+from jetfleet.gui.forms import FormDialog
+from jetfleet.models.network import Network, dimensions_text
+from jetfleet.models.options import PRECISIONS, BuildOptions
+from jetfleet.models.shapes import default_range, fits, parse_shapes, range_text
+from jetfleet.models.version import ModelVersion
+from jetfleet.store.boards import Board
+from jetfleet.text import counted
+
+ONNX_FILTER = "ONNX models (*.onnx);;All files (*)"
+
+
+class ModelDialog(FormDialog):
+    def __init__(self, bridge: Bridge, parent: QWidget, path: Path) -> None:
+        super().__init__(bridge, parent, "model_dialog", "Add a model")
+        self._path: Path | None = None
+        self._network: Network | None = None
+        self._build_on: list[Board] = []
+        self.shape_fields: dict[str, QLineEdit] = {}
+        ui = self.ui
+        self._checklist = BoardChecklist(ui.boards, bridge.snapshot.boards)
+        ui.precision.addItems(PRECISIONS)
+        ui.precision.currentTextChanged.connect(self._refresh)
+        ui.boards.itemChanged.connect(self._refresh)
+        ui.name.textChanged.connect(self._on_renamed)
+        ui.file.editingFinished.connect(self._inspect)
+        ui.file_button.clicked.connect(self._choose_file)
+        ui.calibration_button.clicked.connect(self._choose_calibration)
+        ui.add_button.clicked.connect(self._add_only)
+        ui.ok_button.clicked.connect(self._add_and_build)
+        self._show_options(BuildOptions())
+        ui.file.setText(str(path))
+        ui.name.setText(path.stem)
+        ui.name.setFocus()
+        self._inspect()
+
+    def _choose_file(self) -> None:
+        if self.browse(self.ui.file, "Choose a model", ONNX_FILTER):
+            self._inspect()
+
+    def _choose_calibration(self) -> None:
+        self.browse(self.ui.calibration, "Choose a calibration cache")
+
+    def _inspect(self) -> None:
+        path = Path(self.ui.file.text()).expanduser()
+        if path != self._path:
+            self._path, self._network = path, None
+            self.ui.summary.setText("Reading the file…")
+            self._refresh()
+            self.bridge.run(lambda: (path, inspect_model(path)), self._on_inspected, self._on_unreadable)
+
+    def _on_unreadable(self, error: Exception) -> None:
+        self._path = None
+        self.ui.summary.clear()
+        self.show_error(error)
+
+    def _on_inspected(self, inspected: tuple[Path, Network]) -> None:
+        path, network = inspected
+        if path != self._path:
+            return
+        self._network = network
+        inputs = ", ".join(f"{name} {dimensions_text(sizes)}" for name, sizes in network.inputs.items())
+        side_files = f", with {counted(len(network.side_files), 'data file')}" if network.side_files else ""
+        self.ui.summary.setText(f"ONNX opset {network.opset}{side_files}. Inputs: {inputs}")
+        rows = self.ui.shapes.layout()
+        while rows.rowCount():
+            rows.removeRow(0)
+        self.shape_fields = {name: QLineEdit() for name in network.dynamic_inputs}
+        for name, field in self.shape_fields.items():
+            field.setPlaceholderText(f"{dimensions_text(network.inputs[name])}, or smallest,usual,largest")
+            field.setToolTip("One shape, or the smallest, usual and largest with commas between them")
+            rows.addRow(QLabel(name, textFormat=Qt.TextFormat.PlainText), field)
+            if shape := default_range(network.inputs[name]):
+                field.setText(range_text(shape))
+        self._on_renamed()
+
+    def _earlier(self) -> ModelVersion | None:
+        name = self.ui.name.text().strip()
+        return next((model for model in self.bridge.snapshot.models if model.name == name), None)
+
+    def _on_renamed(self) -> None:
+        self.ui.engine_path.setPlaceholderText(BuildOptions().engine_path_for(self.ui.name.text().strip()))
+        if earlier := self._earlier():
+            self._show_options(earlier.options)
+        self.show_message(
+            f"This makes the next version of {earlier.name}, with its options." if earlier else ""
+        )
+        self._refresh()
+
+    def _show_options(self, options: BuildOptions) -> None:
+        self.ui.precision.setCurrentText(options.precision)
+        self.ui.workspace.setValue(options.workspace_mb or 0)
+        self.ui.engine_path.setText(options.engine_path or "")
+        self.ui.arguments.setText(shlex.join(options.extra_arguments))
+        for name, shape in options.shapes.items():
+            if self._network and name in self.shape_fields and fits(shape, self._network.inputs[name]):
+                self.shape_fields[name].setText(range_text(shape))
+
+    def _refresh(self) -> None:
+        ui = self.ui
+        for widget in (ui.shapes_label, ui.shapes):
+            widget.setVisible(bool(self.shape_fields))
+        for widget in (ui.calibration_label, ui.calibration, ui.calibration_button):
+            widget.setVisible(ui.precision.currentText() == "int8")
+        ui.add_button.setEnabled(self._network is not None)
+        ui.ok_button.setEnabled(self._network is not None and bool(self._checklist.ticked()))
+
+    def _add_only(self) -> None:
+        self._add([])
+
+    def _add_and_build(self) -> None:
+        self._add(self._checklist.ticked())
+
+    def _add(self, build_on: list[Board]) -> None:
+        ui = self.ui
+        if self._path is None:
+            return
+        try:
+            given = self._given_options()
+        except InputError as error:
+            self.show_error(error)
+            return
+        cache = ui.calibration.text().strip() if given["precision"] == "int8" else ""
+        self._build_on = build_on
+        ui.setEnabled(False)
+        self.show_message("Storing the model…")
+        work = partial(
+            add_model,
+            self.bridge.lab.store,
+            self._path,
+            ui.name.text(),
+            given,
+            Path(cache).expanduser() if cache else None,
+        )
+        self.bridge.run(work, self._on_added, self._on_refused)
+
+    def _given_options(self) -> dict[str, Any]:
+        try:
+            arguments = shlex.split(self.ui.arguments.text())
+        except ValueError:
+            raise InputError("The extra arguments have a quote that is never closed; close it.") from None
+        return {
+            "precision": self.ui.precision.currentText(),
+            "shapes": parse_shapes(
+                f"{name}={field.text()}" for name, field in self.shape_fields.items() if field.text()
+            ),
+            "workspace_mb": self.ui.workspace.value() or None,
+            "extra_arguments": arguments,
+            "engine_path": self.ui.engine_path.text().strip() or None,
+        }
+
+    def _on_refused(self, error: Exception) -> None:
+        self.ui.setEnabled(True)
+        self.show_error(error)
+
+    def _on_added(self, added: AddedModel) -> None:
+        self.bridge.status.emit(added.summary)
+        for note in added.notes:
+            self.bridge.notice.emit(note)
+        start_builds(self.bridge, added.version, self._build_on)
+        self.accept()

@@ -1,0 +1,75 @@
+"""The table of models."""
+
+from functools import partial
+from pathlib import Path
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from jetfleet.fleet.events import Snapshot
+from jetfleet.fleet.models import remove_model
+from jetfleet.fleet.wording import inputs_text
+from jetfleet.gui.bridge import Bridge
+from jetfleet.gui.build_dialog import BuildDialog
+from jetfleet.gui.forms import confirm, fill_with_form
+from jetfleet.gui.model_dialog import ONNX_FILTER, ModelDialog
+from jetfleet.gui.record_table import Column, RecordTable
+from jetfleet.models.version import ModelVersion
+from jetfleet.text import size_text
+
+_COLUMNS: list[Column[ModelVersion]] = [
+    Column("Name", lambda model: model.name),
+    Column("Version", lambda model: model.number, is_number=True),
+    Column("File", lambda model: model.files[0].name),
+    Column("Size", lambda model: size_text(model.size), is_number=True),
+    Column("Precision", lambda model: model.options.precision),
+    Column("Inputs", inputs_text),
+    Column("Workspace", lambda model: f"{size} MB" if (size := model.options.workspace_mb) else "fitted"),
+    Column("Engine path", lambda model: model.engine_path),
+]
+
+
+class ModelsPage(QWidget):
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
+        self._bridge = bridge
+        self.ui = fill_with_form(self, "models_page")
+        self.table = RecordTable(self.ui.table, _COLUMNS, key=lambda model: model.name)
+        self.ui.add_button.clicked.connect(self.choose_model)
+        self.ui.empty_button.clicked.connect(self.choose_model)
+        self.ui.build_button.clicked.connect(self._build)
+        self.ui.table.doubleClicked.connect(self._build)
+        self.ui.remove_button.clicked.connect(self._remove)
+        self.ui.table.selectionModel().selectionChanged.connect(self._enable_buttons)
+        bridge.lab_changed.connect(self._show_models)
+        self._enable_buttons()
+
+    def choose_model(self) -> None:
+        path, _ = QFileDialog.getOpenFileName(self, "Choose a model", "", ONNX_FILTER)
+        if path:
+            self.add_model(Path(path))
+
+    def add_model(self, path: Path) -> None:
+        ModelDialog(self._bridge, self, path).show()
+
+    def _build(self) -> None:
+        for model in self.table.selected():
+            BuildDialog(self._bridge, self, model_name=model.name).show()
+
+    def _remove(self) -> None:
+        name = self.table.selected()[0].name
+        consequence = (
+            "jetfleet's copies of its files are deleted. Its builds, and its engines on the boards, are kept."
+        )
+        if confirm(self, f"Remove {name} and all its versions?", consequence, "Remove"):
+            self._bridge.run(partial(remove_model, self._bridge.lab.store, name))
+
+    def _show_models(self, snapshot: Snapshot) -> None:
+        self.table.set_records(snapshot.models)
+        self.ui.content.setCurrentWidget(self.ui.filled if snapshot.models else self.ui.empty)
+        if snapshot.models and not self.table.selected():
+            self.table.select(snapshot.models[0].name)
+        self._enable_buttons()
+
+    def _enable_buttons(self) -> None:
+        for button in (self.ui.build_button, self.ui.remove_button):
+            button.setEnabled(bool(self.table.selected()))
