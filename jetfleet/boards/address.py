@@ -21,14 +21,14 @@ class Address:
     @classmethod
     def parse(cls, text: str) -> "Address":
         user, _, place = text.strip().rpartition("@")
-        found = _HOST.fullmatch(place)
-        port = int(found["port"] or _SSH_PORT) if found else 0
-        if not (found and user and user.isprintable() and " " not in user and 0 < port < 1 << 16):
-            raise InputError(f"{text!r} is not an address; write USER@HOST or USER@HOST:PORT.")
         if ":" in user:
             raise InputError(
                 "An address holds no password; write USER@HOST and give the password when asked."
             )
+        found = _HOST.fullmatch(place)
+        port = int(found["port"] or _SSH_PORT) if found else 0
+        if not (found and user and user.isprintable() and " " not in user and 0 < port < 1 << 16):
+            raise InputError(f"{text!r} is not an address; write USER@HOST or USER@HOST:PORT.")
         return cls(user, found["bracketed"] or found["name"] or found["ipv6"], port)
 
     @property

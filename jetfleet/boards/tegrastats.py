@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-_RAM = re.compile(r"(?<!I)RAM +(\d{1,9})/(\d{1,9})MB")
+_RAM = re.compile(r"RAM +(\d{1,9})/(\d{1,9})MB")
 _SWAP = re.compile(r"SWAP +(\d{1,9})/(\d{1,9})MB")
 _CPU = re.compile(r"(?:CPU|cpu) +\[((?:(?:\d{1,3}%(?:@\d+)?|off),?)+)\]")
 _GPU = re.compile(r"GR3D(?:_FREQ)? +(\d{1,3})%")

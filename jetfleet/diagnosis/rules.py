@@ -7,6 +7,8 @@ from functools import cache
 
 from jetfleet.resource_files import read_resource
 
+_NOTHING = "(?!)"
+
 
 @dataclass(frozen=True)
 class Cause:
@@ -14,7 +16,7 @@ class Cause:
     pattern: re.Pattern[str]
     explanation: str
     fix: str
-    despite_passing: bool
+    despite_passing: re.Pattern[str]
 
 
 @dataclass(frozen=True)
@@ -39,7 +41,7 @@ def load_rules() -> Rules:
                 _any_of(entry["patterns"]),
                 entry["explanation"],
                 entry["fix"],
-                entry.get("despite_passing", False),
+                _any_of(entry.get("despite_passing", [])),
             )
             for entry in document["cause"]
         },
@@ -48,4 +50,4 @@ def load_rules() -> Rules:
 
 
 def _any_of(patterns: list[str]) -> re.Pattern[str]:
-    return re.compile("|".join(f"(?:{pattern})" for pattern in patterns))
+    return re.compile("|".join(f"(?:{pattern})" for pattern in patterns) or _NOTHING)

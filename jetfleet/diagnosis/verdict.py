@@ -1,11 +1,11 @@
 """Judges a finished job. Ready means that the engine was built, then loaded and run without an error."""
 
 import signal
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from jetfleet.diagnosis.marking import Level, LogLine
-from jetfleet.diagnosis.rules import Cause, load_rules
+from jetfleet.diagnosis.rules import load_rules
 from jetfleet.diagnosis.timing import median_latency_ms
 
 BUILD_STEP = "build"
@@ -57,9 +57,7 @@ def judge(log: Sequence[LogLine], attempts: Sequence[Attempt], engine_bytes: int
         # A good build may log errors for tactics that it then skips. A good run logs none.
         if step == RUN_STEP and (_first_error(lines) or not _passed(attempt, lines)):
             return _explain(attempt, lines, "inference-error", "The engine did not run cleanly")
-        if known := _known_cause(
-            lines, (rule for rule in load_rules().causes.values() if rule.despite_passing)
-        ):
+        if known := _known_cause(lines, has_passed=True):
             return known
     latency_ms = median_latency_ms(line.text for _, line in last[RUN_STEP][1])
     if latency_ms is None:
@@ -93,21 +91,23 @@ def _first_error(lines: _Numbered) -> tuple[int, LogLine] | None:
     return min(errors, key=lambda error: error[1].text.startswith("&&&&"), default=None)
 
 
-def _known_cause(lines: _Numbered, causes: Iterable[Cause]) -> Verdict | None:
+def _known_cause(lines: _Numbered, has_passed: bool) -> Verdict | None:
+    rules = load_rules()
     marked = [
         (number, line.text)
         for number, line in lines
-        if line.level in (Level.ERROR, Level.WARNING) and not line.text.startswith("&&&&")
+        if line.level in (Level.ERROR, Level.WARNING)
+        and not (line.text.startswith("&&&&") or rules.harmless.search(line.text))
     ]
-    for cause in causes:
+    for cause in rules.causes.values():
         for number, text in marked:
-            if cause.pattern.search(text):
+            if (cause.despite_passing if has_passed else cause.pattern).search(text):
                 return verdict_for(cause.id, number)
     return None
 
 
 def _explain(attempt: Attempt, lines: _Numbered, fallback_cause: str, what_happened: str) -> Verdict:
-    if known := _known_cause(lines, load_rules().causes.values()):
+    if known := _known_cause(lines, has_passed=False):
         return known
     if attempt.killed:
         detail = "trtexec was killed, which is what the kernel does when the board runs out of memory."

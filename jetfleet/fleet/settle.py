@@ -29,7 +29,7 @@ _WITHOUT_A_RESULT = {
 
 
 def settle(lab: Lab, agent: AgentClient, build: Build, phase: str, result: dict[str, Any] | None) -> None:
-    """The mirror must be complete. Safe to repeat, and to run in two processes: the board picks one verdict."""
+    """The mirror must be complete. Safe to repeat, in any process: the board keeps the first verdict."""
     tail = BuildTail(lab.store.mirror(build.id))
     log, samples = tail.new_lines(), tail.new_samples()
     verdict = _verdict(build, log, result) if result else _WITHOUT_A_RESULT[phase]

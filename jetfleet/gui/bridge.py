@@ -24,6 +24,7 @@ class Bridge(QObject):
     # A notice stays until it is dismissed; a status passes.
     notice = Signal(str)
     status = Signal(str)
+    model_added = Signal()
     build_started = Signal(str)
 
     def __init__(self, lab: Lab, parent: QObject) -> None:

@@ -94,6 +94,8 @@ class BuildView(QWidget):
         ui.figures.setText("  " + "  ·  ".join(figures))
         ui.cancel_button.setVisible(build.is_active)
         ui.again_button.setVisible(not build.is_active)
+        for widget in (ui.command_label, ui.command, ui.copy_button):
+            widget.setVisible(build.is_active or bool(build.command))
         ui.copy_button.setEnabled(bool(build.command))
         rows = self.log.model.rows_by_level
         counts = [

@@ -4,8 +4,8 @@ from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from typing import Any
 
-from PySide6.QtCore import QAbstractTableModel, QModelIndex, QObject, Qt, Signal
-from PySide6.QtGui import QKeySequence, QShortcut
+from PySide6.QtCore import QAbstractTableModel, QEvent, QModelIndex, QObject, Qt, Signal
+from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QTableView
 
 from jetfleet.diagnosis.marking import Level, LogLine
@@ -84,8 +84,15 @@ class LogView(QObject):
         table.selectionModel().currentRowChanged.connect(self._on_current_row)
         table.verticalScrollBar().valueChanged.connect(self._on_scrolled)
         table.verticalScrollBar().rangeChanged.connect(self._keep_at_end)
-        copy = QShortcut(QKeySequence.StandardKey.Copy, table, context=Qt.ShortcutContext.WidgetShortcut)
-        copy.activated.connect(self._copy)
+        table.installEventFilter(self)
+
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        """A table's own Copy takes one cell."""
+        is_copy = isinstance(event, QKeyEvent) and event.matches(QKeySequence.StandardKey.Copy)
+        if is_copy and event.type() == QEvent.Type.KeyPress:
+            self._copy()
+            return True
+        return False
 
     @property
     def error_seconds(self) -> list[float]:

@@ -51,6 +51,7 @@ class MainWindow(QMainWindow):
         self.bridge.lab_changed.connect(self._summarise)
         self.bridge.transfer.connect(self._show_transfer)
         self.bridge.status.connect(self._show_status)
+        self.bridge.model_added.connect(partial(self._turn_to, self.models))
         self.bridge.build_started.connect(self._show_build)
         self.setWindowTitle("jetfleet (simulated lab)" if demo else "jetfleet")
         self.setAcceptDrops(True)
@@ -98,9 +99,9 @@ class MainWindow(QMainWindow):
                 ("&Quit", "Ctrl+Q", self.close),
             ],
             "&Go": [
-                ("&Boards", "Ctrl+1", partial(self.ui.navigation.setCurrentRow, 0)),
-                ("&Models", "Ctrl+2", partial(self.ui.navigation.setCurrentRow, 1)),
-                ("B&uilds", "Ctrl+3", partial(self.ui.navigation.setCurrentRow, 2)),
+                ("&Boards", "Ctrl+1", partial(self._turn_to, self.boards)),
+                ("&Models", "Ctrl+2", partial(self._turn_to, self.models)),
+                ("B&uilds", "Ctrl+3", partial(self._turn_to, self.builds)),
                 ("&Next error", "F8", self.builds.view.log.next_problem),
                 ("&Previous error", "Shift+F8", self.builds.view.log.previous_problem),
             ],
@@ -136,13 +137,17 @@ class MainWindow(QMainWindow):
         amount = f"{size_text(transfer.sent)} of {size_text(transfer.total)}"
         self.statusBar().showMessage(f"Sending {transfer.model} to {transfer.board}: {amount}", 2000)
 
+    def _turn_to(self, page: QWidget) -> None:
+        self.ui.navigation.setCurrentRow(self.ui.pages.indexOf(page))
+
     def _show_build(self, build_id: str) -> None:
-        self.ui.navigation.setCurrentRow(self.ui.pages.indexOf(self.builds))
+        self._turn_to(self.builds)
         self.builds.show_build(build_id)
 
     def _summarise(self, snapshot: Snapshot) -> None:
         online = sum(board.state == "online" for board in snapshot.boards)
         active = sum(build.is_active for build in snapshot.builds)
+        self._summary.setVisible(bool(snapshot.boards))
         parts = [f"{online} of {counted(len(snapshot.boards), 'board')} online"]
         self._summary.setText(
             "  ·  ".join([*parts, f"{counted(active, 'build')} under way"] if active else parts)

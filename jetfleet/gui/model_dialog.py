@@ -33,6 +33,9 @@ class ModelDialog(FormDialog):
         self.shape_fields: dict[str, QLineEdit] = {}
         ui = self.ui
         self._checklist = BoardChecklist(ui.boards, bridge.snapshot.boards)
+        for widget in (ui.boards_label, ui.boards, ui.ok_button):
+            widget.setVisible(bool(bridge.snapshot.boards))
+        ui.add_button.setDefault(not bridge.snapshot.boards)
         ui.precision.addItems(PRECISIONS)
         ui.precision.currentTextChanged.connect(self._refresh)
         ui.boards.itemChanged.connect(self._refresh)
@@ -171,5 +174,6 @@ class ModelDialog(FormDialog):
         self.bridge.status.emit(added.summary)
         for note in added.notes:
             self.bridge.notice.emit(note)
+        self.bridge.model_added.emit()
         start_builds(self.bridge, added.version, self._build_on)
         self.accept()

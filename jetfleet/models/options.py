@@ -1,6 +1,7 @@
 """What the user asks of a model's engine."""
 
 import posixpath
+import re
 from dataclasses import dataclass, field, fields
 from typing import Any
 
@@ -34,7 +35,8 @@ class BuildOptions:
 
     def engine_path_for(self, model_name: str) -> str:
         """`~` is left for the board to expand."""
-        return self.engine_path or f"~/jetfleet/engines/{model_name.replace('/', '%2F')}.engine"
+        default = f"~/jetfleet/engines/{model_name.replace('/', '%2F')}.engine"
+        return re.sub(r"/(\.?/)+", "/", self.engine_path or default)
 
     def changes_from(self, earlier: "BuildOptions") -> list[str]:
         changes = []

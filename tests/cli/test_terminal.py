@@ -1,0 +1,48 @@
+"""Questions and progress bars, on a pseudo-terminal."""
+
+import contextlib
+import os
+import subprocess
+
+from tests.support.command_line import COMMAND
+from tests.support.sshd import PASSWORD, make_key
+
+
+def on_terminal(*arguments, replies=()):
+    """Types each reply once its prompt has appeared. Returns the exit status and all that was shown."""
+    ours, theirs = os.openpty()
+    shown, answered_up_to, replies = b"", 0, list(replies)
+    streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
+    environment = {**os.environ, "TERM": "xterm", "COLUMNS": "140"}
+    with subprocess.Popen(
+        [*COMMAND, *map(str, arguments)], env=environment, start_new_session=True, **streams
+    ) as process:
+        os.close(theirs)
+        with contextlib.suppress(OSError):
+            while data := os.read(ours, 4096):
+                shown += data
+                if replies and replies[0][0].encode() in shown[answered_up_to:]:
+                    os.write(ours, replies.pop(0)[1].encode() + b"\n")
+                    answered_up_to = len(shown)
+    os.close(ours)
+    return process.returncode, shown.decode()
+
+
+def test_the_fingerprint_and_the_password_are_asked_for(host):
+    adding = ("board", "add", host.address, "--name", "[red]nano")
+    status, shown = on_terminal(*adding, replies=[("Trust this key?", "")])
+    assert status == 1 and "SHA256:" in shown and "was not accepted" in shown
+    replies = [("Trust this key?", "y"), ("Password for", "wrong"), ("Password for", PASSWORD)]
+    status, shown = on_terminal(*adding, replies=replies)
+    assert status == 0 and "refused the password" in shown and "[red]nano  " in shown
+    assert PASSWORD not in shown
+
+
+def test_a_passphrase_that_no_keyring_kept_is_asked_for_and_bars_show(bench, host, tmp_path, onnx_file):
+    host.authorize(key := make_key(tmp_path / "locked", "ed25519", "sesame"))
+    host.simulate(build_seconds=2)
+    bench.add(host, key_file=key, secrets={"passphrase": "sesame"})
+    bench.model(path=onnx_file(depth=4, width=512))
+    status, shown = on_terminal("build", "net", "nano", replies=[("Passphrase for", "sesame")])
+    assert status == 0, shown
+    assert "━" in shown and "/3963 MB" in shown and "Installed at" in shown

@@ -1,0 +1,106 @@
+"""The dialogs' bad input, and the buttons beside the main job."""
+
+from jetfleet.gui.board_dialog import BoardDialog
+from jetfleet.gui.build_dialog import BuildDialog
+from jetfleet.gui.model_dialog import ModelDialog
+from tests.support.sshd import PASSWORD, free_port, make_key
+from tests.support.user import cells
+
+
+def states(window):
+    return [row[:2] for row in cells(window.boards.ui.table)]
+
+
+def test_the_board_dialog_stays_open_until_the_login_works(user, window, host, tmp_path):
+    host.authorize(key := make_key(tmp_path / "locked", "ed25519", "sesame"))
+    user.click(window.boards.ui.empty_button)
+    dialog = user.dialog(BoardDialog)
+    ui = dialog.ui
+    for address, message in (("nano", "USER@HOST"), (f"a@127.0.0.1:{free_port()}", "cannot be reached")):
+        user.fill(ui.address, address)
+        user.click(ui.ok_button)
+        user.wait(lambda message=message: message in ui.message.text())
+    user.fill(ui.address, host.address)
+    user.fill(ui.key_file, str(key))
+    user.click(ui.ok_button)
+    user.click(ui.trust_button)
+    user.wait(ui.question.isVisible)
+    user.fill(ui.answer, "wrong")
+    user.click(ui.ok_button)
+    user.wait(lambda: "does not open" in ui.message.text())
+    user.look("board-dialog-passphrase", dialog)
+    user.fill(ui.answer, "sesame")
+    user.click(ui.ok_button)
+    user.wait(lambda: states(window) == [[f"127.0.0.1:{host.port}", "online"]])
+
+
+def test_a_board_goes_away_comes_back_and_needs_a_new_login(user, window, bench, host):
+    bench.add(host)
+    user.wait(lambda: states(window) == [["nano", "online"]] and host.processes())
+    host.power_off()
+    user.wait(lambda: states(window) == [["nano", "offline"]])
+    assert "as last seen" in window.boards.ui.details_title.text()
+    user.look("board-offline")
+    (host.home / ".ssh/authorized_keys").unlink()
+    host.start()
+    user.wait(lambda: states(window) == [["nano", "auth-failed"]])
+    user.click(window.boards.ui.login_button)
+    dialog = user.dialog(BoardDialog)
+    user.fill(dialog.ui.password, PASSWORD)
+    user.click(dialog.ui.ok_button)
+    user.wait(lambda: states(window) == [["nano", "online"]])
+    user.click_and_answer(window.boards.ui.remove_button, "Remove")
+    user.wait(window.boards.ui.empty.isVisible)
+
+
+def test_the_model_dialog_names_what_is_wrong(user, window, onnx_file, store):
+    path = onnx_file(input_shape=("n", 3, "h", "w"))
+    cut = path.with_name("cut.onnx")
+    cut.write_bytes(path.read_bytes()[:500])
+    user.drop(cut)
+    dialog = user.dialog(ModelDialog)
+    user.wait(lambda: "cut.onnx is cut off" in dialog.ui.message.text())
+    assert not dialog.ui.add_button.isEnabled()
+    user.click(dialog.ui.cancel_button)
+    user.drop(path)
+    dialog = user.dialog(ModelDialog)
+    user.click(dialog.ui.add_button)
+    user.wait(lambda: "has free sizes" in dialog.ui.message.text())
+    user.look("model-dialog-shape", dialog)
+    user.fill(dialog.shape_fields["images"], "1x3x64x64")
+    user.click(dialog.ui.add_button)
+    user.wait(lambda: window.models.ui.table.isVisible() and cells(window.models.ui.table))
+    assert "images=1x3x64x64" in cells(window.models.ui.table)[0]
+    user.look("models")
+    user.click_and_answer(window.models.ui.remove_button, "Remove")
+    user.wait(lambda: not store.models.all())
+
+
+def test_send_only_then_build_and_cancel(user, window, bench, host):
+    bench.add(host)
+    bench.model()
+    host.hold_builds()
+    user.wait(lambda: window.bridge.snapshot.models)
+    user.click(window.boards.ui.build_button)
+    user.look("build-dialog", user.dialog(BuildDialog))
+    user.click(user.dialog(BuildDialog).ui.push_button)
+    user.wait(lambda: "net on nano: sent" in window.statusBar().currentMessage())
+    user.click(window.boards.ui.build_button)
+    user.click(user.dialog(BuildDialog).ui.ok_button)
+    view = window.builds.view
+    user.wait(lambda: len(view.log.model.lines) > 30)
+    scroll_bar = view.ui.log.verticalScrollBar()
+    user.wait(lambda: scroll_bar.value() == scroll_bar.maximum() > 0)
+    scroll_bar.setValue(0)
+    user.wait(lambda: len(view.log.model.lines) > 60)
+    assert scroll_bar.value() == 0
+    user.click_and_answer(view.ui.cancel_button, "Cancel build")
+    user.wait(lambda: view.build.state == "cancelled")
+
+
+def test_the_window_settles_a_build_that_a_command_started(user, window, bench, host, jetfleet):
+    bench.add(host)
+    bench.model()
+    jetfleet("build", "net", "nano", "--detach")
+    user.wait(lambda: [build.state for build in window.builds.table.records] == ["ready"])
+    assert host.engine("net").is_file()

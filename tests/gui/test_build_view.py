@@ -1,0 +1,68 @@
+"""Past builds, read from their mirrors."""
+
+import pytest
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QApplication, QLabel
+
+from jetfleet.boards.series import LOAD, MEMORY
+from jetfleet.gui.theme import Tone, colour
+
+ERRORS = {120: "[E] first <b>error</b>", 121: "[E] its echo", 400: "[E] much later"}
+
+
+@pytest.fixture
+def view(user, window, bench, host):
+    """A failed build of ten minutes, with a line and a sample for each second, on a Thor-like board."""
+    build = bench.store.builds.open(bench.add(host, "<i>nano</i>"), bench.model(), trial=False)
+    bench.store.builds.update(build.id, state="failed", detail="<h1>Why</h1>", line=121, duration_s=600)
+    log = "".join(f"{second}.0 | {ERRORS.get(second, f'[I] line {second}')}\n" for second in range(600))
+    rails = "GPU 618/592 CPU 1236/1236 SOC 2318/2318 CV 0/0 VDDRQ 154/154 SYS5V 2934/2934"
+    samples = "".join(
+        f"{second}.0 | RAM {1000 + second}/3963MB CPU [9%@1] GR3D_FREQ @[494] {rails}\n"
+        for second in range(600)
+    )
+    bench.store.mirror(build.id).append([0, 0], [log.encode(), samples.encode()])
+    user.go_to("Builds")
+    user.wait(lambda: window.builds.view.log.model.lines and window.builds.view.build.state == "failed")
+    return window.builds.view
+
+
+def test_it_opens_at_the_line_that_shows_the_cause(user, view):
+    assert (view.log.current_row, view.charts.cursor_s) == (120, 120)
+    marked = view.log.model.index(120, 2)
+    assert (marked.data(), marked.data(Qt.ItemDataRole.ForegroundRole)) == (ERRORS[120], colour(Tone.BAD))
+    assert list(view.charts.error_marks.getData()[0]) == list(ERRORS)
+    user.look("build-failed")
+    assert view.ui.log.viewport().rect().contains(view.ui.log.visualRect(view.log.model.index(120, 0)))
+
+
+def test_clicking_an_error_moves_the_cursor_and_the_reverse(user, view):
+    user.click_row(view.ui.log, 400)
+    assert [chart.cursor.value() for chart in view.charts.by_title.values()] == [400] * 4
+    assert "1400 MB" in view.charts.by_title[MEMORY].legend.text
+    user.click_chart(123)
+    assert (view.log.current_row, view.charts.cursor_s) == (120, 120)
+    user.click_chart(300)
+    assert view.log.current_row == pytest.approx(300, abs=2)
+    assert view.charts.cursor_s == pytest.approx(300, abs=2)
+
+
+def test_next_previous_and_copy(user, view, qtbot):
+    visited = []
+    for button in (view.ui.next_button,) * 3 + (view.ui.previous_button,):
+        user.click(button)
+        visited.append(view.log.current_row)
+    assert visited == [121, 400, 120, 400]
+    qtbot.keyClick(view.ui.log, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    assert QApplication.clipboard().text() == ERRORS[400]
+
+
+def test_a_missing_reading_says_so_and_has_no_curve(view):
+    load = view.charts.by_title[LOAD]
+    assert list(load.curves) == ["CPU"] and "GPU: not reported" in load.legend.text
+
+
+def test_no_label_reads_its_text_as_markup(window, view):
+    labels = [label for label in window.findChildren(QLabel) if "<" in label.text()]
+    assert len(labels) >= 3
+    assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}

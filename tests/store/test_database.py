@@ -1,0 +1,41 @@
+import sqlite3
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.migration import MigrationContext
+from alembic.script import ScriptDirectory
+
+from jetfleet.errors import JetfleetError
+from jetfleet.store.database import SCHEMA_REVISION, Database
+from jetfleet.store.migrate import alembic_config
+from jetfleet.store.tables import metadata
+
+
+def test_the_migrations_lead_to_the_tables(store):
+    assert ScriptDirectory.from_config(alembic_config()).get_current_head() == SCHEMA_REVISION
+    with store.database.reading() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+
+
+def test_the_data_folder_is_private(store):
+    assert store.folder.stat().st_mode & 0o077 == 0
+
+
+def test_several_first_starts_at_once(jetfleet):
+    started = [jetfleet.start("board", "list", "--json") for _ in range(4)]
+    assert [process.communicate() for process in started] == [("[]\n", "")] * 4
+
+
+def test_a_newer_or_damaged_file_is_refused_and_left_alone(tmp_path):
+    path = tmp_path / "lab.db"
+    Database(path).close()
+    with closing(sqlite3.connect(path)) as connection, connection:
+        connection.execute("UPDATE alembic_version SET version_num = '999'")
+    with pytest.raises(JetfleetError, match="newer jetfleet"):
+        Database(path)
+    damaged = tmp_path / "damaged.db"
+    damaged.write_bytes(b"not a database" * 100)
+    with pytest.raises(JetfleetError, match="cannot use its database"):
+        Database(damaged)
+    assert damaged.read_bytes() == b"not a database" * 100

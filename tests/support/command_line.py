@@ -1,0 +1,41 @@
+"""Runs the real `jetfleet` command, as a script would: with no terminal."""
+
+import json
+import subprocess
+import sys
+from dataclasses import dataclass
+
+COMMAND = [sys.executable, "-m", "jetfleet"]
+
+
+@dataclass
+class Outcome:
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        return json.loads(self.out)
+
+
+class CommandLine:
+    def __init__(self):
+        self.started = []
+
+    def __call__(self, *arguments, status=0, stdin=""):
+        finished = subprocess.run(
+            [*COMMAND, *map(str, arguments)], input=stdin, capture_output=True, text=True
+        )
+        assert "Traceback" not in finished.stderr, finished.stderr
+        assert finished.returncode == status, finished.stdout + finished.stderr
+        return Outcome(finished.stdout, finished.stderr)
+
+    def start(self, *arguments):
+        pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        self.started.append(subprocess.Popen([*COMMAND, *map(str, arguments)], text=True, **pipes))
+        return self.started[-1]
+
+    def close(self):
+        for process in self.started:
+            process.kill()
+            process.communicate()

@@ -1,0 +1,191 @@
+"""Simulated boards behind a real OpenSSH server on loopback, with Python 3.6 as their python3.
+
+sshd runs without privileges (as `nobody` when the tests are root), so file permissions are real.
+nss_wrapper gives it an account with a password, and the machine's own accounts stay as they are.
+"""
+
+import contextlib
+import json
+import os
+import shutil
+import signal
+import socket
+import subprocess
+import tempfile
+from dataclasses import replace
+from itertools import count
+from pathlib import Path
+
+from jetfleet.demo.board_image import USER, write_board
+from jetfleet.demo.profiles import NANO
+from tests.support.waiting import wait_until
+
+PASSWORD = "pä$$ 'word' 9"
+IS_ROOT = os.geteuid() == 0
+_UID, _GID = (65534, 65534) if IS_ROOT else (os.getuid(), os.getgid())
+AS_BOARD_USER = {"user": _UID, "group": _GID, "extra_groups": []} if IS_ROOT else {}
+_TOOLS = Path(__file__).parents[2] / ".tools"
+_serials = count(1421000000001)
+
+
+def make_key(path, kind="ed25519", passphrase="", *options):
+    path.parent.mkdir(parents=True, exist_ok=True)
+    subprocess.run(["ssh-keygen", "-q", "-t", kind, "-N", passphrase, "-f", path, *options], check=True)
+    return path
+
+
+def public_key(path):
+    return " ".join(Path(f"{path}.pub").read_text().split()[:2])
+
+
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+class Workshop:
+    """A folder that the boards' user can read, with the programs that all boards share."""
+
+    def __init__(self):
+        assert (_TOOLS / "python3.6").is_dir(), "run scripts/test once: it installs sshd and Python 3.6"
+        self.folder = Path(tempfile.mkdtemp(prefix="jetfleet-test-"))
+        self.folder.chmod(0o755)
+        unused = shutil.ignore_patterns("site-packages", "include", "share", "*.a", "test", "idlelib")
+        for name in ("python3.6", "openssh"):
+            shutil.copytree(_TOOLS / name, self.folder / name, symlinks=True, ignore=unused)
+        self.python = self.folder / "python3.6/bin/python3.6"
+        self.key = make_key(self.folder / "user_key")
+        hashing = ["openssl", "passwd", "-6", "-stdin"]
+        self.password_hash = subprocess.check_output(hashing, input=PASSWORD.encode()).decode().strip()
+
+    def close(self):
+        shutil.rmtree(self.folder)
+
+
+class SshBoard:
+    def __init__(self, workshop, profile=NANO, build_seconds=0.3, settings=(), authorized=True, **changes):
+        self.workshop = workshop
+        self.root = Path(tempfile.mkdtemp(prefix="board-", dir=workshop.folder))
+        self.home = self.root / "home" / USER
+        self.serial = str(next(_serials))
+        self.port = free_port()
+        self.settings = list(settings)
+        self.trtexec = self.root / "usr/src/tensorrt/bin/trtexec"
+        profile = replace(profile, **changes)
+        self.environment = write_board(self.root, profile, self.serial, workshop.python, build_seconds)
+        self.write("etc/passwd", f"{USER}:x:{_UID}:{_GID}::{self.home}:/bin/bash\n")
+        self.write("etc/shadow", f"{USER}:{workshop.password_hash}:19000:0:99999:7:::\n")
+        self.write("etc/group", f"{USER}:x:{_GID}:\n")
+        self.host_keys = [make_key(self.root / f"etc/host_{kind}", kind) for kind in ("ed25519", "ecdsa")]
+        if authorized:
+            self.authorize(workshop.key)
+        self._process = None
+        self.start()
+
+    @property
+    def address(self):
+        return f"{USER}@127.0.0.1:{self.port}"
+
+    @property
+    def server_log(self):
+        return (self.root / "sshd.log").read_text()
+
+    def engine(self, name):
+        return self.home / "jetfleet/engines" / f"{name}.engine"
+
+    def job(self, build_id):
+        return self.home / ".jetfleet/jobs" / build_id
+
+    def write(self, name, text):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text)
+        self.give_to_user()
+        return path
+
+    def give_to_user(self):
+        if IS_ROOT:
+            subprocess.run(["chown", "-hRf", f"{_UID}:{_GID}", self.root])
+
+    def authorize(self, key):
+        self.write(f"home/{USER}/.ssh/authorized_keys", public_key(key))
+
+    def simulate(self, **settings):
+        path = self.root / "etc/simulation.json"
+        path.write_text(json.dumps(json.loads(path.read_text()) | settings))
+
+    def wrap_trtexec(self, script):
+        """Runs these shell lines first; `$real` is the imitation, which runs if they do not exit."""
+        real = self.trtexec.with_name("imitation")
+        if not real.exists():
+            self.trtexec.rename(real)
+        self.write(self.trtexec, f'#!/bin/bash\nreal={real}\n{script}\nexec $real "$@"\n').chmod(0o755)
+
+    def hold_builds(self):
+        """Builds print numbered lines until the file that this returns is deleted."""
+        gate = self.write("gate", "")
+        self.wrap_trtexec(f'n=0; while [ -e {gate} ]; do echo "[I] tick $((n++))"; sleep 0.05; done')
+        return gate
+
+    def start(self):
+        self.give_to_user()
+        openssh = self.workshop.folder / "openssh"
+        # From 9.8 on, sshd is several programs.
+        helpers = {"SshdSessionPath": "sshd-session", "SshdAuthPath": "sshd-auth"}
+        settings = [
+            *self.settings,
+            f"ListenAddress 127.0.0.1:{self.port}",
+            *(f"HostKey {key}" for key in self.host_keys),
+            "SetEnv " + " ".join(f"{name}={value}" for name, value in self.environment.items()),
+            *(
+                "PidFile none",
+                "UsePAM no",
+                "StrictModes no",
+                "LogLevel VERBOSE",
+                "PasswordAuthentication yes",
+            ),
+            *(f"{key} {path}" for key, name in helpers.items() for path in openssh.rglob(name)),
+            *("PerSourcePenalties no" for _ in openssh.rglob("sshd-session")),
+        ]
+        config = self.write("etc/sshd_config", "\n".join(settings) + "\n")
+        accounts = {
+            f"NSS_WRAPPER_{name.upper()}": f"{self.root}/etc/{name}" for name in ("passwd", "shadow", "group")
+        }
+        log = self.write("sshd.log", "")
+        self._process = subprocess.Popen(
+            [openssh / "usr/sbin/sshd", "-D", "-f", config, "-E", log],
+            env={"LD_PRELOAD": "libnss_wrapper.so", **accounts},
+            **AS_BOARD_USER,
+        )
+        wait_until(lambda: "Server listening" in self.server_log or self._process.poll() is not None)
+        assert self._process.poll() is None, self.server_log
+
+    def processes(self):
+        """The command line of each process that this board's logins started, by id."""
+        found = {}
+        for folder in Path("/proc").glob("[0-9]*"):
+            with contextlib.suppress(OSError):
+                if f"JETFLEET_ROOT={self.root}".encode() in (folder / "environ").read_bytes().split(b"\0"):
+                    found[int(folder.name)] = (folder / "cmdline").read_bytes().decode(errors="replace")
+        return found
+
+    def job_processes(self):
+        return {pid: command for pid, command in self.processes().items() if "jetfleet-server" not in command}
+
+    def power_off(self):
+        self._process.kill()
+        self._process.wait()
+        while running := self.processes():
+            # All stop before any dies, so that none gets to write down the end of another.
+            for number in (signal.SIGSTOP, signal.SIGKILL):
+                for pid in running:
+                    with contextlib.suppress(ProcessLookupError):
+                        os.kill(pid, number)
+
+    def restart(self):
+        self.power_off()
+        self.start()
+
+    def replace_host_keys(self):
+        self.host_keys = [make_key(self.root / "etc/new_host_key")]
+        self.restart()

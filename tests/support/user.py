@@ -1,0 +1,91 @@
+"""Works the window with the mouse and the keyboard. It saves what it sees in the folder $SCREENSHOTS."""
+
+import os
+from pathlib import Path
+
+from PySide6.QtCore import QMimeData, QPointF, Qt, QTimer, QUrl
+from PySide6.QtGui import QDragEnterEvent, QDropEvent
+from PySide6.QtWidgets import QApplication
+
+from jetfleet.boards.series import MEMORY
+
+_LEFT, _PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
+
+
+class User:
+    def __init__(self, qtbot, window):
+        self._qtbot = qtbot
+        self._window = window
+
+    def wait(self, condition):
+        self._qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
+
+    def click(self, button):
+        self.wait(lambda: button.isVisible() and button.isEnabled())
+        self._qtbot.mouseClick(button, _LEFT)
+
+    def click_and_answer(self, button, answer):
+        """For a button that asks first. Returns the question."""
+        asked = []
+
+        def reply():
+            box = QApplication.activeModalWidget()
+            asked.append(box.text())
+            self.look("question", box)
+            next(each for each in box.buttons() if each.text() == answer).click()
+
+        self.wait(lambda: button.isVisible() and button.isEnabled())
+        QTimer.singleShot(100, reply)
+        self.click(button)
+        return asked[0]
+
+    def fill(self, field, text):
+        assert field.isVisible() and field.isEnabled()
+        field.selectAll()
+        field.insert(text)
+
+    def go_to(self, page):
+        navigation = self._window.ui.navigation
+        [item] = navigation.findItems(page, Qt.MatchFlag.MatchExactly)
+        self.click_row(navigation, navigation.row(item))
+
+    def click_row(self, view, row):
+        index = view.model().index(row, 0)
+        view.scrollTo(index)
+        self._qtbot.mouseClick(view.viewport(), _LEFT, pos=view.visualRect(index).center())
+
+    def click_chart(self, seconds):
+        charts = self._window.builds.view.charts
+        view = charts.by_title[MEMORY].plot.vb
+        place = charts.mapFromScene(view.mapViewToScene(QPointF(seconds, view.viewRect().center().y())))
+        self._qtbot.mouseClick(charts.viewport(), _LEFT, pos=place)
+
+    def drop(self, path):
+        data = QMimeData()
+        data.setUrls([QUrl.fromLocalFile(str(path))])
+        for kind in (QDragEnterEvent, QDropEvent):
+            QApplication.sendEvent(
+                self._window, kind(QPointF(400, 300), Qt.DropAction.CopyAction, data, _LEFT, _PLAIN)
+            )
+
+    def dialog(self, kind):
+        [found] = [each for each in self._window.findChildren(kind) if each.isVisible()]
+        return found
+
+    def wait_for_dialogs_to_close(self, kind):
+        self.wait(lambda: not self._window.findChildren(kind))
+
+    def look(self, name, widget=None):
+        self._qtbot.wait(60)
+        image = (widget or self._window).grab().toImage()
+        if folder := os.environ.get("SCREENSHOTS"):
+            image.save(str(Path(folder) / f"{name}.png"))
+        return image
+
+
+def cells(view):
+    model = view.model()
+    return [
+        [model.index(row, column).data() for column in range(model.columnCount())]
+        for row in range(model.rowCount())
+    ]
