@@ -82,7 +82,7 @@ def test_a_wrong_password_is_tried_once_and_keeps_nothing(bench, host):
 
 
 def test_a_server_that_allows_no_passwords(bench, make_host):
-    host = make_host(settings=["PasswordAuthentication no", "KbdInteractiveAuthentication no"])
+    host = make_host(settings=["PasswordAuthentication no", "ChallengeResponseAuthentication no"])
     with pytest.raises(LoginError, match="allows no passwords"):
         bench.add(host, key_file=None, secrets={"password": PASSWORD})
 

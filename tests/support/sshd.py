@@ -128,7 +128,9 @@ class SshBoard:
         return gate
 
     def start(self):
-        self.give_to_user()
+        # Not SetEnv, which the OpenSSH of JetPack 4 lacks.
+        variables = "".join(f"{name}={value}\n" for name, value in self.environment.items())
+        self.write(self.home / ".ssh/environment", variables)
         openssh = self.workshop.folder / "openssh"
         # From 9.8 on, sshd is several programs.
         helpers = {"SshdSessionPath": "sshd-session", "SshdAuthPath": "sshd-auth"}
@@ -136,7 +138,7 @@ class SshBoard:
             *self.settings,
             f"ListenAddress 127.0.0.1:{self.port}",
             *(f"HostKey {key}" for key in self.host_keys),
-            "SetEnv " + " ".join(f"{name}={value}" for name, value in self.environment.items()),
+            "PermitUserEnvironment yes",
             *(
                 "PidFile none",
                 "UsePAM no",
