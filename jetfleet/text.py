@@ -4,13 +4,14 @@ import re
 
 from jetfleet.errors import InputError
 
-_ESCAPES_AND_CONTROLS = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]|[\x00-\x08\x0b-\x1f\x7f-\x9f\ud800-\udfff]")
+_ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
+_CONTROLS = dict.fromkeys([*range(0x09), *range(0x0B, 0x20), *range(0x7F, 0xA0), *range(0xD800, 0xE000)])
 _LONGEST_NAME_BYTES = 200
 
 
 def printable(text: str) -> str:
     """Drops colour codes and control characters, with which a board could drive the user's terminal."""
-    return _ESCAPES_AND_CONTROLS.sub("", text)
+    return _ESCAPES.sub("", text).translate(_CONTROLS)
 
 
 def checked_name(name: str, kind: str) -> str:

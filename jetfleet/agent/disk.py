@@ -2,11 +2,9 @@
 
 import contextlib
 import fcntl
-import hashlib
 import json
 import os
-import shutil
-from typing import IO, Any, Iterator, Optional
+from typing import Any, Iterator, Optional
 
 
 def system_path(path: str) -> str:
@@ -25,7 +23,8 @@ def own_folder(*parts: str) -> str:
 
 
 def free_bytes(path: str) -> int:
-    return shutil.disk_usage(nearest_existing(path)).free
+    disk = os.statvfs(nearest_existing(path))
+    return disk.f_bavail * disk.f_frsize
 
 
 def nearest_existing(path: str) -> str:
@@ -71,26 +70,6 @@ def sync(path: str) -> None:
 def remove(path: str) -> None:
     with contextlib.suppress(FileNotFoundError):
         os.unlink(path)
-
-
-def link_or_copy(source: str, target: str) -> None:
-    remove(target)
-    try:
-        os.link(source, target)
-    except OSError:
-        shutil.copyfile(source, target)
-
-
-def hash_stream(file: IO[bytes]) -> Any:
-    digest = hashlib.sha256()
-    for block in iter(lambda: file.read(1 << 20), b""):
-        digest.update(block)
-    return digest
-
-
-def sha256_of(path: str) -> str:
-    with open(path, "rb") as file:
-        return str(hash_stream(file).hexdigest())
 
 
 @contextlib.contextmanager

@@ -6,16 +6,15 @@ import os
 from typing import Any, Dict, Optional
 
 from . import jobs
+from .content import link_or_copy, sha256_of
 from .disk import (
     free_bytes,
-    link_or_copy,
     nearest_existing,
     own_folder,
     own_lock,
     publish,
     read_json,
     remove,
-    sha256_of,
     write_json,
 )
 

@@ -2,7 +2,6 @@
 
 import os
 import re
-import shutil
 import subprocess
 from typing import Any, Dict, List, Optional
 
@@ -70,8 +69,11 @@ def _device_tree(name: str) -> Optional[str]:
 
 
 def _find_tool(name: str) -> Optional[str]:
-    usual = (shutil.which(system_path(path)) for path in _TOOL_PATHS[name])
-    return next(filter(None, usual), None) or shutil.which(name)
+    places = [
+        *map(system_path, _TOOL_PATHS[name]),
+        *(os.path.join(each, name) for each in os.get_exec_path()),
+    ]
+    return next((path for path in places if os.path.isfile(path) and os.access(path, os.X_OK)), None)
 
 
 def _packages() -> Dict[str, str]:

@@ -5,7 +5,8 @@ import fcntl
 import os
 from typing import Any, Dict, List
 
-from .disk import free_bytes, hash_stream, link_or_copy, own_folder, own_lock, own_path, publish, remove
+from .content import hash_stream, link_or_copy
+from .disk import free_bytes, own_folder, own_lock, own_path, publish, remove
 
 # A checked file is given this modification time. Any later write changes it, so that damage shows
 # without reading the file again, and whatever the board's clock says.
@@ -77,3 +78,22 @@ class Upload:
                 raise OSError(errno.EBADMSG, "The file arrived damaged", self._path)
             os.utime(self._path + ".part", (_CHECKED_AT, _CHECKED_AT))
             publish(self._path + ".part", self._path)
+
+
+# A connection carries one upload at a time.
+_uploads: List[Upload] = []
+
+
+def start_upload(sha256: str, size: int) -> int:
+    """The offset to send from."""
+    _uploads.clear()  # Lets go of one that failed, and with it of its lock.
+    _uploads.append(Upload(sha256, size))
+    return _uploads[0].offset
+
+
+def write_upload(payload: bytes) -> None:
+    _uploads[0].write(payload)
+
+
+def finish_upload() -> None:
+    _uploads.pop().finish()

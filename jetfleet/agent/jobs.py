@@ -1,18 +1,12 @@
-"""Starts, cancels and reports on jobs. A job's whole state is the files in its folder."""
+"""Cancels and reports on jobs. A job's whole state is the files in its folder."""
 
-import errno
 import fcntl
 import os
-import shutil
-import subprocess
-import sys
 import time
 from typing import Any, Dict, List, Optional, Tuple
 
-from . import loader
-from .disk import own_folder, own_lock, own_path, read_json, read_text, write_json
+from .disk import own_path, read_json, read_text
 
-_FORMAT = 1
 _LARGEST_CHUNK = 1 << 20
 _LOOK_EVERY_S = 0.05
 
@@ -37,45 +31,14 @@ def is_locked(path: str) -> bool:
     return False
 
 
-def _living_jobs() -> List[str]:
+def living_jobs() -> List[str]:
     folder = own_path("jobs")
     return [job_id for job_id in os.listdir(folder) if is_alive(job_id)] if os.path.isdir(folder) else []
 
 
 def meminfo_before_running_job() -> Optional[str]:
-    started = (read_json(job_path(job_id, "started.json")) for job_id in _living_jobs())
+    started = (read_json(job_path(job_id, "started.json")) for job_id in living_jobs())
     return next((start["meminfo"] for start in started if start), None)
-
-
-def start(sources: Dict[str, str], job_id: str, job: Dict[str, Any]) -> None:
-    """Asking again, as after a lost answer, changes nothing."""
-    if job["format"] != _FORMAT:
-        raise OSError(errno.EINVAL, "Unknown job format")
-    with own_lock("jobs"):
-        if os.path.exists(job_path(job_id, "job.json")):
-            return
-        # The board's clock cannot order jobs: it may start in 1970 at every boot.
-        sequence = (read_json(own_path("sequence.json")) or 0) + 1
-        write_json(own_path("sequence.json"), sequence)
-        job = dict(job, sequence=sequence, after=_living_jobs())
-        folder = own_folder("jobs", job_id)
-        try:
-            # Locked before the job shows and handed down, so that the job never looks dead.
-            with open(job_path(job_id, "alive"), "w") as alive:
-                fcntl.flock(alive, fcntl.LOCK_EX)
-                write_json(job_path(job_id, "job.json"), job)
-                subprocess.run(
-                    [sys.executable, *loader.python_arguments("runner"), job_id],
-                    input=loader.program(sources, "runner"),
-                    stdout=subprocess.DEVNULL,
-                    stderr=subprocess.DEVNULL,
-                    cwd=folder,
-                    pass_fds=[alive.fileno()],
-                    start_new_session=True,
-                )
-        except OSError:
-            shutil.rmtree(folder, ignore_errors=True)
-            raise
 
 
 def cancel(job_id: str) -> None:

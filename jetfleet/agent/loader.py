@@ -26,7 +26,7 @@ def program(sources: Dict[str, str], entry: str) -> bytes:
 
 class _Importer:
     def __init__(self, sources: Dict[str, str]) -> None:
-        self._sources = sources
+        self.sources = sources
 
     def find_spec(self, name: str, path: Any = None, target: Any = None) -> Optional[ModuleSpec]:
         if name.partition(".")[0] != _PACKAGE:
@@ -38,9 +38,15 @@ class _Importer:
 
     def exec_module(self, module: Any) -> None:
         name = module.__name__.partition(".")[2] or "__init__"
-        exec(compile(self._sources[name], "<agent>/" + name + ".py", "exec"), module.__dict__)
+        exec(compile(self.sources[name], "<agent>/" + name + ".py", "exec"), module.__dict__)
 
 
 def start(sources: Dict[str, str], entry: str) -> None:
     sys.meta_path.insert(0, _Importer(sources))
-    importlib.import_module(_PACKAGE + "." + entry).main(sources)
+    importlib.import_module(_PACKAGE + "." + entry).main()
+
+
+def running_sources() -> Dict[str, str]:
+    """What this agent was started from, to start a runner from the same."""
+    importer: Any = sys.modules[_PACKAGE].__loader__
+    return dict(importer.sources)

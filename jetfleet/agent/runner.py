@@ -18,6 +18,7 @@ from typing import Any, Dict, List, Optional, Tuple
 
 from . import jobs
 from .board_queue import wait_for_turn
+from .content import sha256_of
 from .disk import (
     free_bytes,
     own_folder,
@@ -26,7 +27,6 @@ from .disk import (
     read_json,
     read_text,
     remove,
-    sha256_of,
     sync,
     system_path,
     write_json,
@@ -170,7 +170,7 @@ class Runner:
                 file.write(b"".join(prefix + line.replace(b"\n", b" ") + b"\n" for line in lines))
 
 
-def main(sources: Dict[str, str]) -> None:
+def main() -> None:
     # The agent waits for the first process only, and so is left no zombie.
     if os.fork() == 0:
         Runner(sys.argv[-1]).run()

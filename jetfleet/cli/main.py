@@ -1,5 +1,7 @@
 """The `jetfleet` command, and what its failures look like."""
 
+import atexit
+import gc
 import io
 import os
 import signal
@@ -72,6 +74,9 @@ def main() -> None:
         if isinstance(stream, io.TextIOWrapper):
             # A terminal that is not UTF-8 must not turn a board's name into a crash.
             stream.reconfigure(errors="backslashreplace")
+    # Most of a command's time goes on imports, and a tenth of that on collections that find nothing.
+    gc.set_threshold(200_000)
+    atexit.register(gc.freeze)
     try:
         app(prog_name="jetfleet")
     except (JetfleetError, OSError) as error:

@@ -32,6 +32,8 @@ _LEVEL_BY_INITIAL = {"E": Level.ERROR, "F": Level.ERROR, "W": Level.WARNING}
 
 def level_of(text: str) -> Level:
     rules = load_rules()
+    if rules.routine.match(text):
+        return Level.INFO
     if tag := rules.tag.match(text):
         level = _LEVEL_BY_INITIAL.get((tag["bracketed"] or tag["bare"])[0].upper(), Level.INFO)
     elif rules.echo.search(text):

@@ -22,6 +22,7 @@ class Cause:
 @dataclass(frozen=True)
 class Rules:
     tag: re.Pattern[str]
+    routine: re.Pattern[str]
     untagged_error: re.Pattern[str]
     untagged_warning: re.Pattern[str]
     echo: re.Pattern[str]

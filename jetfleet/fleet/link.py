@@ -35,8 +35,8 @@ class BoardLink:
         if inventory is None:
             try:
                 return self._take_inventory(agent, self._boards.get(self._board_id))
-            except OfflineError:
-                # A link can be long dead without anyone having noticed, as after a laptop's sleep.
+            except UnusableBoardError:
+                # The link is closed now. It may have been dead for long, as after a laptop's sleep.
                 return self.scan()
         return inventory
 

@@ -1,5 +1,6 @@
 """The SQLite file, shared by the window and by any number of commands."""
 
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -18,6 +19,8 @@ SCHEMA_REVISION = "1"
 class Database:
     def __init__(self, path: Path) -> None:
         self._path = path
+        # SQLite makes a second writer sleep and poll; this process's threads can hand over at once.
+        self._writer = threading.Lock()
         url = sa.URL.create("sqlite", database=str(path))
         self._engine = sa.create_engine(url, connect_args={"timeout": 60}, max_overflow=-1)
         sa.event.listen(self._engine, "connect", _enforce_foreign_keys)
@@ -45,7 +48,7 @@ class Database:
 
         So whatever is read inside the block still holds when the block writes.
         """
-        with self.reading() as connection, connection.begin():
+        with self._writer, self.reading() as connection, connection.begin():
             connection.execute(tables.lab.update().values(revision=tables.lab.c.revision + 1))
             yield connection
 

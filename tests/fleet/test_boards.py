@@ -104,7 +104,7 @@ def test_a_dead_board_keeps_its_facts_and_comes_back(bench, make_host):
 
 
 def test_a_clone_with_the_same_host_key_is_told_apart_and_gets_no_model(bench, host):
-    board = bench.add(host)
+    [board] = scan_boards(bench.lab, [bench.add(host)])
     host.write("sys/firmware/devicetree/base/serial-number", "1420000009999\0")
     [scanned] = scan_boards(bench.lab, [board])
     assert (scanned.state, scanned.hardware.serial) == ("different-board", host.serial)

@@ -1,0 +1,46 @@
+"""Starts a job's runner, detached from this login."""
+
+import errno
+import fcntl
+import os
+import shutil
+import subprocess
+import sys
+from typing import Any, Dict
+
+from . import loader
+from .disk import own_folder, own_lock, own_path, read_json, write_json
+from .jobs import job_path, living_jobs
+
+_FORMAT = 1
+
+
+def start_job(job_id: str, job: Dict[str, Any]) -> None:
+    """Asking again, as after a lost answer, changes nothing."""
+    if job["format"] != _FORMAT:
+        raise OSError(errno.EINVAL, "Unknown job format")
+    with own_lock("jobs"):
+        if os.path.exists(job_path(job_id, "job.json")):
+            return
+        # The board's clock cannot order jobs: it may start in 1970 at every boot.
+        sequence = (read_json(own_path("sequence.json")) or 0) + 1
+        write_json(own_path("sequence.json"), sequence)
+        job = dict(job, sequence=sequence, after=living_jobs())
+        folder = own_folder("jobs", job_id)
+        try:
+            # Locked before the job shows and handed down, so that the job never looks dead.
+            with open(job_path(job_id, "alive"), "w") as alive:
+                fcntl.flock(alive, fcntl.LOCK_EX)
+                write_json(job_path(job_id, "job.json"), job)
+                subprocess.run(
+                    [sys.executable, *loader.python_arguments("runner"), job_id],
+                    input=loader.program(loader.running_sources(), "runner"),
+                    stdout=subprocess.DEVNULL,
+                    stderr=subprocess.DEVNULL,
+                    cwd=folder,
+                    pass_fds=[alive.fileno()],
+                    start_new_session=True,
+                )
+        except OSError:
+            shutil.rmtree(folder, ignore_errors=True)
+            raise
