@@ -2,11 +2,13 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
 from jetfleet.builders.trtexec import check_extra_arguments
 from jetfleet.errors import InputError
+from jetfleet.models.calibration import read_calibration
 from jetfleet.models.network import Network
 from jetfleet.models.options import BuildOptions
 from jetfleet.models.shapes import engine_shapes, fits, range_text
@@ -50,12 +52,11 @@ def add_model(
         earlier = store.models.find(name)
         options = _options(network, earlier.options if earlier else BuildOptions(), given)
         _check_engine_path_is_free(store, name, options)
-        if calibration:
-            _check_calibration(calibration, options)
+        scales = read_calibration(calibration, options) if calibration else None
         files = [store.blobs.add(path, path.name)]
         files += [store.blobs.add(path.parent / side_file, side_file) for side_file in network.side_files]
-        if calibration:
-            files.append(store.blobs.add(calibration, CALIBRATION_NAME))
+        if scales:
+            files.append(store.blobs.add_stream(BytesIO(scales), CALIBRATION_NAME))
         elif earlier and earlier.calibration and options.precision == "int8":
             files.append(earlier.calibration)
         version = ModelVersion(name, earlier.number + 1 if earlier else 1, files, network, options)
@@ -100,22 +101,6 @@ def _check_engine_path_is_free(store: Store, name: str, options: BuildOptions) -
             raise InputError(
                 f"The engine of {other.name} already goes to {path}; choose another engine path."
             )
-
-
-def _check_calibration(path: Path, options: BuildOptions) -> None:
-    if options.precision != "int8":
-        raise InputError("A calibration cache is for INT8 only; set the precision to int8, or leave it out.")
-    # Given anything else, trtexec calibrates on random numbers and passes.
-    if not path.is_file() or not _starts_with(path, b"TRT-"):
-        raise InputError(
-            f"{path} is not a TensorRT calibration cache as TensorRT wrote it, with a first line such as "
-            "TRT-8201-EntropyCalibration2; give the file that your calibrator saved."
-        )
-
-
-def _starts_with(path: Path, prefix: bytes) -> bool:
-    with path.open("rb") as file:
-        return file.read(len(prefix)) == prefix
 
 
 def _weights(version: ModelVersion) -> list[str]:

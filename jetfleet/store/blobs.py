@@ -4,6 +4,7 @@ import hashlib
 import os
 from collections.abc import Collection
 from pathlib import Path
+from typing import BinaryIO
 
 from filelock import BaseFileLock, FileLock
 
@@ -23,11 +24,15 @@ class Blobs:
         return self._folder / sha256
 
     def add(self, source: Path, name: str) -> ModelFile:
+        with source.open("rb") as original:
+            return self.add_stream(original, name)
+
+    def add_stream(self, original: BinaryIO, name: str) -> ModelFile:
         """Hashes the very bytes that it stores. Adding a file again mends a damaged copy."""
         digest = hashlib.sha256()
         arriving = self._folder / "arriving"
         try:
-            with source.open("rb") as original, arriving.open("wb") as copy:
+            with arriving.open("wb") as copy:
                 while block := original.read(1 << 20):
                     digest.update(block)
                     copy.write(block)
