@@ -1,31 +1,7 @@
 """Questions and progress bars, on a pseudo-terminal."""
 
-import contextlib
-import os
-import subprocess
-
-from tests.support.command_line import COMMAND
 from tests.support.sshd import PASSWORD, make_key
-
-
-def on_terminal(*arguments, replies=()):
-    """Types each reply once its prompt has appeared. Returns the exit status and all that was shown."""
-    ours, theirs = os.openpty()
-    shown, answered_up_to, replies = b"", 0, list(replies)
-    streams = {"stdin": theirs, "stdout": theirs, "stderr": theirs}
-    environment = {**os.environ, "TERM": "xterm", "COLUMNS": "140"}
-    with subprocess.Popen(
-        [*COMMAND, *map(str, arguments)], env=environment, start_new_session=True, **streams
-    ) as process:
-        os.close(theirs)
-        with contextlib.suppress(OSError):
-            while data := os.read(ours, 4096):
-                shown += data
-                if replies and replies[0][0].encode() in shown[answered_up_to:]:
-                    os.write(ours, replies.pop(0)[1].encode() + b"\n")
-                    answered_up_to = len(shown)
-    os.close(ours)
-    return process.returncode, shown.decode()
+from tests.support.terminal import on_terminal
 
 
 def test_the_fingerprint_and_the_password_are_asked_for(host):
