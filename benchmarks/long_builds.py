@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QApplication
 
 from benchmarks.harness import JETFLEET, lab_of, run
+from jetfleet.builders.build import Request
 from jetfleet.demo.sample_models import write_samples
 from jetfleet.gui.main_window import MainWindow
 
@@ -19,7 +20,7 @@ SAMPLE = (
 
 
 def past_build(bench, model, line_count, seconds):
-    build = bench.store.builds.open(bench.store.boards.all()[0], model, trial=False)
+    build = bench.store.builds.open(bench.store.boards.all()[0], model, Request("~/net.engine"))
     bench.store.builds.update(build.id, state="failed", line=line_count)
     lines = [
         f"[01/19/2022-18:47:41] [V] [TRT] Tactic: {n * 7919} Time: {n % 97 / 7}"

@@ -1,6 +1,7 @@
 """Failures that are the user's to read. Each message names the board or file, and the next step."""
 
 import logging
+from dataclasses import dataclass
 
 
 class JetfleetError(Exception):
@@ -33,12 +34,44 @@ class LoginError(UnusableBoardError):
     state = "auth-failed"
 
 
+@dataclass(frozen=True)
+class ShownKey:
+    """A server's host key, as `TYPE BASE64`."""
+
+    route: str
+    key: str
+    fingerprint: str
+
+    @property
+    def key_type(self) -> str:
+        return self.key.partition(" ")[0]
+
+    @property
+    def check_command(self) -> str:
+        kind = self.key_type.removeprefix("ssh-").partition("-")[0]
+        return f"ssh-keygen -lf /etc/ssh/ssh_host_{kind}_key.pub"
+
+
 class HostKeyChangedError(UnusableBoardError):
     state = "key-changed"
 
+    def __init__(self, message: str, shown: ShownKey) -> None:
+        super().__init__(message)
+        self.shown = shown
+
 
 class DifferentBoardError(UnusableBoardError):
+    """`serial` is that of the board that answered, if it has one."""
+
     state = "different-board"
+
+    def __init__(self, message: str, serial: str | None) -> None:
+        super().__init__(message)
+        self.serial = serial
+
+
+class SudoPasswordError(BoardError):
+    """Ask the user for the password that sudo wants on the board."""
 
 
 class UnknownHostKeyError(UnusableBoardError):
@@ -46,15 +79,14 @@ class UnknownHostKeyError(UnusableBoardError):
 
     state = "unknown"
 
-    def __init__(self, host: str, fingerprint: str, key_type: str) -> None:
+    def __init__(self, host: str, shown: ShownKey) -> None:
         super().__init__(
-            f"{host} shows a host key that is not known yet ({key_type} {fingerprint}); "
+            f"{host} shows a host key that is not known yet ({shown.key_type} {shown.fingerprint}); "
             "if that is the right fingerprint, add the board with --trust."
         )
         self.host = host
-        self.fingerprint = fingerprint
-        kind = key_type.removeprefix("ssh-").partition("-")[0]
-        self.check_command = f"ssh-keygen -lf /etc/ssh/ssh_host_{kind}_key.pub"
+        self.fingerprint = shown.fingerprint
+        self.check_command = shown.check_command
 
 
 class SecretNeededError(LoginError):
@@ -64,6 +96,13 @@ class SecretNeededError(LoginError):
         super().__init__(message)
         self.secret = secret
         self.prompt = prompt
+
+
+def conflict_error(board: str, path: str, owner: str | None) -> BoardError:
+    return BoardError(
+        f"The engine at {path} on {board} was installed by another lab's jetfleet ({owner}); "
+        "take it over (--take-over), or choose another engine path."
+    )
 
 
 def describe(error: Exception) -> str:

@@ -1,6 +1,7 @@
 """How values become text for people, in the window and on the terminal alike."""
 
 import re
+import shlex
 
 from jetfleet.errors import InputError
 
@@ -23,6 +24,11 @@ def checked_name(name: str, kind: str) -> str:
     if len(name.encode()) > _LONGEST_NAME_BYTES:
         raise InputError(f"The {kind} is longer than {_LONGEST_NAME_BYTES} bytes; choose a shorter one.")
     return name
+
+
+def command_text(*words: str) -> str:
+    """A jetfleet command for a message, which can be pasted whatever the names in it."""
+    return f"`jetfleet {shlex.join(words)}`"
 
 
 def size_text(size_bytes: float) -> str:

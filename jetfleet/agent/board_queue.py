@@ -2,12 +2,14 @@
 
 import contextlib
 import fcntl
+import glob
+import json
 import os
 import time
-from typing import Callable, List, Optional
+from typing import Any, Callable, Dict, List, Optional
 
 from . import jobs
-from .disk import system_path
+from .disk import read_text, system_path
 
 _LOOK_EVERY_S = 0.1
 
@@ -29,10 +31,33 @@ def wait_for_turn(job_id: str, earlier_jobs: List[str], on_wait: Callable[[], No
     return None
 
 
-def _open_shared_lock() -> int:
+def announce(note: Dict[str, Any]) -> None:
+    """Tells every account whose job has the board, for as long as this process lives."""
+    with contextlib.suppress(OSError):
+        flags = os.O_WRONLY | os.O_CREAT | os.O_TRUNC | os.O_NOFOLLOW
+        descriptor = os.open("{}.{}".format(_lock_path(), os.geteuid()), flags)
+        os.fchmod(descriptor, 0o644)
+        os.write(descriptor, json.dumps(note).encode())
+        fcntl.flock(descriptor, fcntl.LOCK_EX)
+
+
+def occupant() -> Any:
+    for path in glob.glob(glob.escape(_lock_path()) + ".*"):
+        with contextlib.suppress(OSError, ValueError):
+            if os.path.isfile(path) and jobs.is_locked(path):
+                return json.loads(read_text(path) or "")
+    return None
+
+
+def _lock_path() -> str:
     path = system_path("/run/lock/jetfleet.lock")
-    if not os.path.exists(path) and not os.access(os.path.dirname(path), os.W_OK):
-        path = system_path("/tmp/jetfleet.lock")  # Outside Ubuntu, /run/lock may be root's alone.
+    if os.path.exists(path) or os.access(os.path.dirname(path), os.W_OK):
+        return path
+    return system_path("/tmp/jetfleet.lock")  # Outside Ubuntu, /run/lock may be root's alone.
+
+
+def _open_shared_lock() -> int:
+    path = _lock_path()
     # In a sticky folder the kernel refuses O_CREAT on another user's file, so creating is a step of its own.
     mask = os.umask(0)
     try:

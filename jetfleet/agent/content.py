@@ -3,7 +3,7 @@
 import hashlib
 import os
 import shutil
-from typing import IO, Any
+from typing import IO, Any, Dict, Optional
 
 from .disk import remove
 
@@ -26,3 +26,13 @@ def hash_stream(file: IO[bytes]) -> Any:
 def sha256_of(path: str) -> str:
     with open(path, "rb") as file:
         return str(hash_stream(file).hexdigest())
+
+
+def identify(path: str, known: Dict[str, str]) -> Optional[Dict[str, Any]]:
+    """None unless it is a readable file. `known` gives hashes by stamp, so only a changed file is read."""
+    if not (os.path.isfile(path) and os.access(path, os.R_OK)):
+        return None
+    status = os.stat(path)
+    # No program can set the change time, so `cp -p` and `touch -r` cannot hide a write.
+    stamp = "{0.st_ino} {0.st_size} {0.st_mtime_ns} {0.st_ctime_ns}".format(status)
+    return {"stamp": stamp, "size": status.st_size, "sha256": known.get(stamp) or sha256_of(path)}

@@ -22,6 +22,11 @@ def own_folder(*parts: str) -> str:
     return own_path(*parts)
 
 
+def real_path(path: str) -> str:
+    """Of a path that the user gave."""
+    return os.path.realpath(os.path.expanduser(path))
+
+
 def free_bytes(path: str) -> int:
     disk = os.statvfs(nearest_existing(path))
     return disk.f_bavail * disk.f_frsize

@@ -1,25 +1,16 @@
-"""Settles jobs, and puts engines at their paths. The records kept here are the truth about the board."""
+"""Settles jobs, and puts engines at their paths, keeping what was there."""
 
 import errno
-import hashlib
 import os
-from typing import Any, Dict, Optional
+from typing import Any, Dict, List, Optional
 
 from . import jobs
-from .content import link_or_copy, sha256_of
-from .disk import (
-    free_bytes,
-    nearest_existing,
-    own_folder,
-    own_lock,
-    publish,
-    read_json,
-    remove,
-    write_json,
-)
+from .content import identify, link_or_copy, sha256_of
+from .disk import free_bytes, nearest_existing, own_lock, publish, read_json, remove, write_json
+from .engine_records import installer, mark, read_record, record_path, records_folder
 
 
-def check_destination(path: str) -> Dict[str, Any]:
+def check_destination(path: str, lab: str, take_over: bool, known: Dict[str, str]) -> Dict[str, Any]:
     """Raises now what the install would raise after the build, and changes nothing."""
     path = os.path.abspath(os.path.expanduser(path))
     target = os.path.realpath(path)
@@ -38,7 +29,28 @@ def check_destination(path: str) -> Dict[str, Any]:
         is_protected = os.stat(folder).st_mode & 0o1000 and os.geteuid() not in owners
         if is_protected or not os.path.isfile(target) or not os.access(target, os.R_OK):
             raise OSError(errno.EACCES, os.strerror(errno.EACCES), path)
+    _check_owner(target, known, lab, take_over)
     return {"path": path, "free_bytes": free_bytes(folder)}
+
+
+def _check_owner(target: str, known: Dict[str, str], lab: str, take_over: bool) -> Optional[Dict[str, Any]]:
+    """What is there now, in the form in which it would be kept."""
+    file = identify(target, known)
+    if file is None:
+        if os.path.exists(target):
+            raise OSError(errno.EACCES, os.strerror(errno.EACCES), target)
+        return None
+    record = installer(target, file["sha256"])
+    if record and record["lab"] != lab:
+        if not take_over:
+            raise OSError(errno.EUSERS, str(record["owner"]), target)
+        record = {}
+    return {
+        "sha256": file["sha256"],
+        "size": file["size"],
+        "key": record.get("key"),
+        "job": record.get("job"),
+    }
 
 
 def settle(job_id: str, verdict: Dict[str, Any], keep_product: bool = False) -> Dict[str, Any]:
@@ -51,7 +63,9 @@ def settle(job_id: str, verdict: Dict[str, Any], keep_product: bool = False) -> 
         if verdict["state"] == "ready" and job["engine_path"]:
             verdict = _install(job_id, job) or verdict
         write_json(jobs.job_path(job_id, "verdict.json"), verdict)
-        if not keep_product:
+        if keep_product:
+            open(jobs.job_path(job_id, "keep"), "w").close()
+        else:
             remove(jobs.job_path(job_id, job["product"]))
         return verdict
 
@@ -59,8 +73,7 @@ def settle(job_id: str, verdict: Dict[str, Any], keep_product: bool = False) -> 
 def _install(job_id: str, job: Dict[str, Any]) -> Optional[Dict[str, Any]]:
     """Returns a verdict only where the engine must not be installed after all."""
     target = os.path.realpath(job["engine_path"])
-    records = own_folder("engines", hashlib.sha256(os.fsencode(target)).hexdigest())
-    record = read_json(os.path.join(records, "record.json")) or {}
+    record = read_record(target)
     if record.get("job") == job_id:
         return None
     if jobs.is_cancelled(job_id):
@@ -70,8 +83,12 @@ def _install(job_id: str, job: Dict[str, Any]) -> Optional[Dict[str, Any]]:
             "state": "cancelled",
             "detail": "A newer build has already installed its engine at this path.",
         }
+    found = _check_owner(target, {}, job["lab"], job["take_over"])
 
     sha256 = read_json(jobs.job_path(job_id, "result.json"))["product"]["sha256"]
+    installed = {name: job[name] for name in ("key", "lab", "owner", "serial", "sequence")}
+    installed.update(path=target, sha256=sha256, job=job_id)
+    os.makedirs(records_folder(target), exist_ok=True)
     _make_readable_folders(os.path.dirname(target))
     staged = os.path.join(os.path.dirname(target), ".jetfleet-" + job_id)
     try:
@@ -79,29 +96,33 @@ def _install(job_id: str, job: Dict[str, Any]) -> Optional[Dict[str, Any]]:
         if sha256_of(staged) != sha256:
             raise OSError(errno.EBADMSG, "The engine changed on disk after it was tested", staged)
         os.chmod(staged, 0o644)
-        previous = _keep_previous(target, records, record, sha256)
+        mark(staged, installed)
+        if found and found["sha256"] != sha256:
+            _keep(target, found, record)
         publish(staged, target)
     finally:
         remove(staged)
-    installed = {"path": target, "sha256": sha256, "job": job_id, "previous": previous}
-    installed.update({name: job[name] for name in ("key", "lab", "sequence")})
-    write_json(os.path.join(records, "record.json"), installed)
-    # An engine that jetfleet built can be built again; one that somebody put there is kept for good.
-    dropped = record.get("previous")
-    if dropped and dropped["built_here"] and dropped != previous:
-        remove(os.path.join(records, dropped["file"]))
+    kept = _worth_keeping(record["kept"], sha256)
+    write_json(record_path(target), dict(installed, kept=kept))
+    for dropped in (each for each in record["kept"] if each not in kept):
+        remove(os.path.join(records_folder(target), dropped["sha256"]))
     return None
 
 
-def _keep_previous(target: str, records: str, record: Dict[str, Any], new_sha256: str) -> Any:
-    sha256 = sha256_of(target) if os.path.exists(target) else None
-    if sha256 in (None, new_sha256):
-        return record.get("previous")
-    built_here = sha256 == record.get("sha256")
-    name = "{}-{}.engine".format("previous" if built_here else "found", sha256)
-    link_or_copy(target, os.path.join(records, "keeping"))
-    publish(os.path.join(records, "keeping"), os.path.join(records, name))
-    return {"file": name, "sha256": sha256, "built_here": built_here}
+def _keep(target: str, found: Dict[str, Any], record: Dict[str, Any]) -> None:
+    """Listed before the swap, so that no crash can leave it kept and unknown."""
+    arriving = os.path.join(records_folder(target), "keeping")
+    link_or_copy(target, arriving)
+    publish(arriving, os.path.join(records_folder(target), found["sha256"]))
+    remove(arriving)  # A rename does nothing if both names are one file already.
+    record["kept"] = [found, *(each for each in record["kept"] if each["sha256"] != found["sha256"])]
+    write_json(record_path(target), record)
+
+
+def _worth_keeping(kept: List[Dict[str, Any]], installed_sha256: str) -> List[Dict[str, Any]]:
+    """An engine that this lab built can be built again. Any other is kept for good."""
+    built_here = [each for each in kept if each["key"] and each["sha256"] != installed_sha256]
+    return [each for each in kept if not each["key"] or each in built_here[:1]]
 
 
 def _make_readable_folders(folder: str) -> None:

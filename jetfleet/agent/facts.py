@@ -1,12 +1,16 @@
 """Reads what a board says about itself. Any of it may be missing."""
 
+import glob
 import os
 import re
 import subprocess
-from typing import Any, Dict, List, Optional
+from typing import Any, Dict, List, Optional, Sequence
 
 from . import jobs
+from .board_queue import occupant
+from .content import identify
 from .disk import free_bytes, own_path, read_text, system_path
+from .engine_records import inspect_engine
 from .process import tool_environment
 
 _DEVICE_TREES = ("/sys/firmware/devicetree/base/", "/proc/device-tree/")
@@ -15,14 +19,16 @@ _TOOL_PATHS = {
     "trtexec": ("/usr/src/tensorrt/bin/trtexec", "/usr/bin/trtexec"),
     "tegrastats": ("/usr/bin/tegrastats", "/home/nvidia/tegrastats"),
     "nvpmodel": ("/usr/sbin/nvpmodel",),
+    "jetson_clocks": ("/usr/bin/jetson_clocks", "/home/nvidia/jetson_clocks.sh"),
 }
 _NVIDIA_PACKAGE = re.compile(
     rb"\nPackage: ((?:nvidia-|cuda-|libcudnn|libnvinfer|tensorrt|deepstream)\S*)((?:\n.+)+)"
 )
 
 
-def collect() -> Dict[str, Any]:
-    tools = {name: path for name, path in ((name, _find_tool(name)) for name in _TOOL_PATHS) if path}
+def collect(engine_paths: Sequence[str] = (), known: Optional[Dict[str, str]] = None) -> Dict[str, Any]:
+    """`known` holds the hashes that an earlier call gave, by stamp."""
+    tools = {name: path for name, path in ((name, find_tool(name)) for name in _TOOL_PATHS) if path}
     cuda_folder = os.path.realpath(system_path("/usr/local/cuda"))
     return {
         "model": _device_tree("model"),
@@ -40,6 +46,11 @@ def collect() -> Dict[str, Any]:
         "swaps": _system_text("/proc/swaps"),
         "disk_free_bytes": free_bytes(own_path()),
         "nvpmodel": output_of([tools["nvpmodel"], "-q"], 5) if "nvpmodel" in tools else None,
+        "nvpmodel_conf": _system_text("/etc/nvpmodel.conf"),
+        "plugin_library": _plugin_library(known or {}),
+        "engines": {path: inspect_engine(path, known or {}) for path in engine_paths},
+        "occupant": occupant(),
+        "largest_processes": _largest_processes(),
         "tools": tools,
         "models_folder": own_path("models"),
     }
@@ -68,12 +79,29 @@ def _device_tree(name: str) -> Optional[str]:
     return next(filter(None, (_system_text(tree + name) for tree in _DEVICE_TREES)), None)
 
 
-def _find_tool(name: str) -> Optional[str]:
+def find_tool(name: str) -> Optional[str]:
     places = [
         *map(system_path, _TOOL_PATHS[name]),
         *(os.path.join(each, name) for each in os.get_exec_path()),
     ]
     return next((path for path in places if os.path.isfile(path) and os.access(path, os.X_OK)), None)
+
+
+def _plugin_library(known: Dict[str, str]) -> Optional[Dict[str, Any]]:
+    """The file that the loader takes: people replace it under the stock name, or repoint the link."""
+    paths = glob.glob(glob.escape(system_path("/usr/lib")) + "/*-linux-gnu/libnvinfer_plugin.so.*")
+    by_major = {int(path.rpartition(".so.")[2]): path for path in paths if re.search(r"\.so\.\d+$", path)}
+    return identify(by_major[max(by_major)], known) if by_major else None
+
+
+def _largest_processes() -> List[Dict[str, Any]]:
+    pages = {}
+    for path in glob.glob(glob.escape(system_path("/proc")) + "/[0-9]*"):
+        pages[path] = int((read_text(path + "/statm") or "0 0").split()[1])
+    return [
+        {"name": read_text(path + "/comm"), "bytes": pages[path] * os.sysconf("SC_PAGE_SIZE")}
+        for path in sorted(pages, key=pages.__getitem__, reverse=True)[:3]
+    ]
 
 
 def _packages() -> Dict[str, str]:

@@ -3,7 +3,7 @@
 import errno
 import fcntl
 import os
-from typing import Any, Dict, List
+from typing import Any, Dict, List, Tuple
 
 from .content import hash_stream, link_or_copy
 from .disk import free_bytes, own_folder, own_lock, own_path, publish, remove
@@ -97,3 +97,9 @@ def write_upload(payload: bytes) -> None:
 
 def finish_upload() -> None:
     _uploads.pop().finish()
+
+
+def read_chunk(path: str, offset: int, size: int) -> Tuple[None, bytes]:
+    with open(os.path.expanduser(path), "rb") as file:
+        file.seek(offset)
+        return None, file.read(size)

@@ -48,7 +48,7 @@ def cancel(job_id: str) -> None:
 
 def is_cancelled(job_id: str) -> bool:
     """Deleting a job's folder cancels it too."""
-    return os.path.exists(job_path(job_id, "cancel")) or not os.path.isdir(job_path(job_id))
+    return _has(job_id, "cancel") or not os.path.isdir(job_path(job_id))
 
 
 def follow(job_id: str, offsets: List[int], known_phase: str, wait: float) -> Tuple[Dict[str, Any], bytes]:
@@ -61,16 +61,23 @@ def follow(job_id: str, offsets: List[int], known_phase: str, wait: float) -> Tu
         if any(chunks) or phase != known_phase or time.monotonic() >= deadline:
             break
         time.sleep(_LOOK_EVERY_S)
-    result = read_json(job_path(job_id, "result.json")) if phase == "ended" else None
-    return {"phase": phase, "sizes": [len(chunk) for chunk in chunks], "result": result}, b"".join(chunks)
+    result = read_json(job_path(job_id, "result.json")) if phase in ("ended", "awaiting-verdict") else None
+    news = {"phase": phase, "sizes": [len(chunk) for chunk in chunks], "result": result}
+    return dict(news, was_paused=_has(job_id, "paused")), b"".join(chunks)
 
 
 def _phase(job_id: str) -> str:
     if is_alive(job_id):
-        return "running" if os.path.exists(job_path(job_id, "started.json")) else "queued"
+        if _has(job_id, "paused") and _has(job_id, "result.json") and not _has(job_id, "verdict.json"):
+            return "awaiting-verdict"
+        return "running" if _has(job_id, "started.json") or _has(job_id, "paused") else "queued"
     if read_text(job_path(job_id, "result.json")):
         return "ended"
-    return "interrupted" if os.path.exists(job_path(job_id, "job.json")) else "missing"
+    return "interrupted" if _has(job_id, "job.json") else "missing"
+
+
+def _has(job_id: str, name: str) -> bool:
+    return os.path.exists(job_path(job_id, name))
 
 
 def _lines_from(path: str, offset: int) -> bytes:

@@ -1,22 +1,24 @@
 """Starts a job's runner, detached from this login."""
 
+import contextlib
 import errno
 import fcntl
 import os
 import shutil
 import subprocess
 import sys
-from typing import Any, Dict
+from typing import Any, Dict, Optional
 
 from . import loader
 from .disk import own_folder, own_lock, own_path, read_json, write_json
 from .jobs import job_path, living_jobs
+from .pause import prepare_pauses
 
 _FORMAT = 1
 
 
-def start_job(job_id: str, job: Dict[str, Any]) -> None:
-    """Asking again, as after a lost answer, changes nothing."""
+def start_job(job_id: str, job: Dict[str, Any], password: Optional[str] = None) -> None:
+    """Asking again, as after a lost answer, changes nothing. The password goes to sudo alone."""
     if job["format"] != _FORMAT:
         raise OSError(errno.EINVAL, "Unknown job format")
     with own_lock("jobs"):
@@ -29,7 +31,9 @@ def start_job(job_id: str, job: Dict[str, Any]) -> None:
         folder = own_folder("jobs", job_id)
         try:
             # Locked before the job shows and handed down, so that the job never looks dead.
-            with open(job_path(job_id, "alive"), "w") as alive:
+            with open(job_path(job_id, "alive"), "w") as alive, contextlib.ExitStack() as cleanup:
+                job["pauses"] = prepare_pauses(job["pauses"], folder, password, cleanup)
+                triggers = [each for pause in job["pauses"] for each in pause["stop"] + pause["start"]]
                 fcntl.flock(alive, fcntl.LOCK_EX)
                 write_json(job_path(job_id, "job.json"), job)
                 subprocess.run(
@@ -38,7 +42,7 @@ def start_job(job_id: str, job: Dict[str, Any]) -> None:
                     stdout=subprocess.DEVNULL,
                     stderr=subprocess.DEVNULL,
                     cwd=folder,
-                    pass_fds=[alive.fileno()],
+                    pass_fds=[alive.fileno(), *triggers],
                     start_new_session=True,
                 )
         except OSError:

@@ -4,7 +4,6 @@ Lines of `log` and `telemetry` read `SECONDS KIND TEXT`. The seconds are the boa
 the job left the queue. The kind is `|` for a tool's output, `$` for a command and `#` for a remark.
 """
 
-import contextlib
 import fcntl
 import os
 import re
@@ -17,11 +16,12 @@ import time
 from typing import Any, Dict, List, Optional, Tuple
 
 from . import jobs
-from .board_queue import wait_for_turn
-from .content import sha256_of
+from .board_queue import announce, wait_for_turn
+from .content import identify
 from .disk import (
     free_bytes,
     own_folder,
+    own_lock,
     own_path,
     publish,
     read_json,
@@ -31,10 +31,13 @@ from .disk import (
     system_path,
     write_json,
 )
+from .pause import Pauses
 from .process import Tool
 
 _LOOK_EVERY_S = 0.1
 _GRACE_S = 3
+# How long a stopped application waits for a desktop to install the new engine.
+_VERDICT_WITHIN_S = 10
 _KILLED = (-signal.SIGKILL, 128 + signal.SIGKILL)
 # Set aside at the start, so that there is room to say that the disk is full.
 _RESERVE_BYTES = 64 << 10
@@ -47,6 +50,7 @@ class Runner:
         self._started: Optional[float] = None
         self._monitor: Optional[Tool] = None
         self._attempts: List[Dict[str, Any]] = []
+        self._pauses = Pauses(self._job["pauses"], self._note)
 
     def run(self) -> None:
         result: Dict[str, Any] = {"attempts": self._attempts, "product": None, "error": None}
@@ -63,33 +67,58 @@ class Runner:
             if self._monitor:
                 self._monitor.close()
         result.update(cancelled=jobs.is_cancelled(self._id), seconds=self._now(), free_bytes=free_bytes("."))
-        for name in ["reserve", *self._job["caches"], *([] if result["product"] else [self._job["product"]])]:
-            remove(name)
+        remove("reserve")
+        if result["product"]:
+            result["caches"] = {name: identify(name, {}) for name in self._job["caches"]}
+        else:
+            for name in [self._job["product"], *self._job["caches"]]:
+                remove(name)
         write_json(jobs.job_path(self._id, "result.json"), result)
+        if self._pauses.has_stopped:
+            self._resume(result)
         if lock is not None:
             fcntl.flock(lock, fcntl.LOCK_UN)
 
+    def _resume(self, result: Dict[str, Any]) -> None:
+        deadline = time.monotonic() + (_VERDICT_WITHIN_S if result["product"] else 0)
+        while not os.path.exists("verdict.json") and time.monotonic() < deadline:
+            time.sleep(0.02)
+        # An install that has begun is waited for.
+        with own_lock("settle"):
+            is_after_verdict = os.path.exists("verdict.json")
+        result["resumed"] = {"after_verdict": is_after_verdict, "started": self._pauses.start()}
+        write_json(jobs.job_path(self._id, "result.json"), result)
+
     def _work(self, lock: int) -> Optional[Dict[str, Any]]:
         self._started = time.monotonic()
+        announce({name: self._job[name] for name in ("lab", "owner", "label")})
+        self._pauses.stop()
         write_json(
             jobs.job_path(self._id, "started.json"), {"meminfo": read_text(system_path("/proc/meminfo"))}
         )
         self._start_monitor()
-        for name, cached in self._job["caches"].items():
-            with contextlib.suppress(FileNotFoundError):
-                shutil.copyfile(own_path("caches", cached), name)
+        self._copy_in()
         if not all(self._run_step(step, lock) for step in self._job["steps"]):
             return None
         for name, cached in self._job["caches"].items():
             if os.path.exists(name):
-                publish(name, os.path.join(own_folder("caches"), cached))
+                # The job's own copy stays, for the desktop to fetch.
+                shutil.copyfile(name, "cache.new")
+                publish("cache.new", os.path.join(own_folder("caches"), cached))
         product = self._job["product"]
         if not os.path.exists(product):
             return None
         # The verdict will rest on these, perhaps after a restart.
         sync(product)
         sync("log")
-        return {"sha256": sha256_of(product), "size": os.path.getsize(product)}
+        return identify(product, {})
+
+    def _copy_in(self) -> None:
+        """Copies, not links: whoever writes to an installed engine must not spoil the stored one too."""
+        own_caches = {name: own_path("caches", cached) for name, cached in self._job["caches"].items()}
+        for name, source in [*own_caches.items(), *self._job["inputs"].items()]:
+            if name not in own_caches or os.path.exists(source):
+                shutil.copyfile(source, name)
 
     def _start_monitor(self) -> None:
         try:
@@ -107,12 +136,12 @@ class Runner:
             if index:
                 self._note("Trying again: attempt {} of {}.".format(index + 1, len(step["alternatives"])))
             self._append("log", b"$", [os.fsencode(" ".join(map(shlex.quote, arguments)))])
+            began = self._now()
             status, asks_for_retry = self._run_tool(arguments, step["retry_on"], lock)
             product = self._job["product"]
             size = os.path.getsize(product) if os.path.exists(product) else 0
-            self._attempts.append(
-                {"step": step["name"], "arguments": arguments, "status": status, "product_bytes": size}
-            )
+            attempt = {"step": step["name"], "arguments": arguments, "status": status, "product_bytes": size}
+            self._attempts.append(dict(attempt, seconds=self._now() - began))
             if status == 0:
                 return True
             ending = "Ended by signal {}." if status < 0 else "Exited with status {}."

@@ -21,6 +21,18 @@ _OPERATIONS = {
     "write_upload": "files.write_upload",
     "finish_upload": "files.finish_upload",
     "arrange": "files.arrange",
+    "read_chunk": "files.read_chunk",
+    "claim": "prune.claim",
+    "prune": "prune.prune",
+    "inspect_engine": "engine_records.inspect_engine",
+    "run": "shell.run",
+    "setup_state": "setup.state",
+    "set_power_mode": "setup.set_power_mode",
+    "forget_power_mode": "setup.forget_power_mode",
+    "set_clocks": "setup.set_clocks",
+    "set_swap": "setup.set_swap",
+    "place_file": "setup.place_file",
+    "take_back_file": "setup.take_back_file",
     "check_destination": "engines.check_destination",
     "settle": "engines.settle",
     "start_job": "launch.start_job",
@@ -29,7 +41,7 @@ _OPERATIONS = {
     "ping": "server.ping",
 }
 # The others get a thread each, so that a slow request holds up nothing else.
-_IN_ORDER = ("ping", "write_upload")
+_IN_ORDER = ("ping", "write_upload", "read_chunk")
 _sending = threading.Lock()
 
 

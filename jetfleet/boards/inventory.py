@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from jetfleet.boards.module import identify_module
 from jetfleet.boards.stack import Stack, identify_stack
+from jetfleet.boards.status import Status, read_status
 from jetfleet.text import printable
 
 
@@ -34,8 +35,7 @@ class Hardware:
 class Inventory:
     hardware: Hardware = field(default_factory=Hardware)
     stack: Stack = field(default_factory=Stack)
-    tools: dict[str, str] = field(default_factory=dict)
-    ram_available_mb: int | None = None
+    status: Status = field(default_factory=Status)
     models_folder: str = ""
 
 
@@ -71,9 +71,8 @@ def read_inventory(facts: Mapping[str, Any]) -> Inventory:
     available = (_megabytes(text or "", "MemAvailable") for text in (meminfo, facts.get("idle_meminfo")))
     return Inventory(
         hardware,
-        stack,
-        dict(facts.get("tools") or {}),
-        max((amount for amount in available if amount is not None), default=None),
+        replace(stack, plugin_library=(facts.get("plugin_library") or {}).get("sha256")),
+        read_status(facts, max((amount for amount in available if amount is not None), default=None)),
         facts.get("models_folder") or "",
     )
 

@@ -8,6 +8,14 @@ from functools import cache
 from jetfleet.resource_files import read_table
 
 _CUDA_PACKAGE = re.compile(r"cuda-(?:toolkit|runtime|cudart|libraries|nvcc|compiler|core)-(\d+)-(\d+)")
+_LABELS = {
+    "jetpack": "JetPack",
+    "l4t": "L4T",
+    "cuda": "CUDA",
+    "cudnn": "cuDNN",
+    "tensorrt": "TensorRT",
+    "deepstream": "DeepStream",
+}
 
 
 @dataclass(frozen=True)
@@ -20,6 +28,22 @@ class Stack:
     deepstream: str | None = None
     # Full versions: an engine needs the same TensorRT down to the build number.
     packages: dict[str, str] = field(default_factory=dict)
+    # The SHA-256 of libnvinfer_plugin, which people replace with their own build.
+    plugin_library: str | None = None
+
+    def changes_from(self, earlier: "Stack") -> list[str]:
+        changes = [
+            f"{label} {old or 'none'} → {new or 'none'}"
+            for name, label in _LABELS.items()
+            if (old := getattr(earlier, name)) != (new := getattr(self, name))
+        ]
+        changes = changes or [
+            f"{name} {earlier.packages.get(name, 'none')} → {self.packages.get(name, 'none')}"
+            for name in sorted(self.packages.keys() | earlier.packages.keys())
+            if earlier.packages.get(name) != self.packages.get(name)
+        ]
+        is_replaced = self.tensorrt == earlier.tensorrt and self.plugin_library != earlier.plugin_library
+        return changes + ["another TensorRT plugin library"] * is_replaced
 
 
 def version_key(version: str) -> tuple[int, ...]:

@@ -18,10 +18,10 @@ class Step:
 @dataclass(frozen=True)
 class Job:
     steps: list[Step]
-    # The same for any two jobs whose engines could stand in for each other.
-    key: str
     product: str = CANDIDATE
     # File in the job's folder → name in the board's cache. Copied in first, and back after a success,
     # so that a build killed halfway through writing one cannot spoil the next.
     caches: dict[str, str] = field(default_factory=dict)
+    # File in the job's folder → the path on the board to copy it from. One of these wins over `caches`.
+    inputs: dict[str, str] = field(default_factory=dict)
     format: int = 1

@@ -1,11 +1,12 @@
 """Builds an ONNX model with trtexec, then loads and times the engine in a second, fresh process."""
 
 import posixpath
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 
 from jetfleet.boards.inventory import Inventory
-from jetfleet.boards.stack import version_key
+from jetfleet.boards.stack import Stack, version_key
 from jetfleet.builders.job import CANDIDATE, TIMING_CACHE, Job, Step
 from jetfleet.builders.trtexec_flags import OLDEST
 from jetfleet.builders.workspace import fitting_workspace_mb, workspace_ladder_mb
@@ -35,23 +36,30 @@ def check_extra_arguments(arguments: Iterable[str]) -> None:
             raise InputError(f"jetfleet sets {flag} itself; use the model's own options instead.")
 
 
-def find_trtexec(board: str, inventory: Inventory) -> str:
-    tensorrt, path = inventory.stack.tensorrt, inventory.tools.get("trtexec")
+def find_trtexec(board: str, stack: Stack, tools: Mapping[str, str]) -> str:
+    tensorrt, path = stack.tensorrt, tools.get("trtexec")
     if tensorrt and version_key(tensorrt) < OLDEST:
         raise BoardError(
             f"{board} has TensorRT {tensorrt}, and ONNX builds need 7.1; flash JetPack 4.4 or newer.",
             "unsupported-onnx-version",
         )
-    if path is None:
-        missing, package = ("trtexec", "libnvinfer-bin") if tensorrt else ("TensorRT", "nvidia-jetpack")
-        raise BoardError(f"{board} has no {missing}; run `sudo apt install {package}` there.", "tool-missing")
-    return path
+    if path and (stack.cuda or not tensorrt):
+        return path
+    if tensorrt and stack.cuda:
+        missing, package = "trtexec", "libnvinfer-bin"
+    else:
+        missing = " and no ".join(["CUDA"] * (not stack.cuda) + ["TensorRT"] * (not tensorrt))
+        package = "nvidia-jetpack"
+    raise BoardError(
+        f"{board} has no {missing}; run `sudo apt update && sudo apt install {package}` there.",
+        "tool-missing",
+    )
 
 
 def plan_job(board: str, model: ModelVersion, inventory: Inventory, flags: frozenset[str]) -> Job:
     """`flags` are those that the board's trtexec accepts."""
-    folder = posixpath.join(inventory.models_folder, model.folder_name)
-    trtexec, options = find_trtexec(board, inventory), model.options
+    folder = posixpath.join(inventory.models_folder, model.parcel.folder_name)
+    trtexec, options = find_trtexec(board, inventory.stack, inventory.status.tools), model.options
     shapes = engine_shapes(model.network, options.shapes)
     uses_cache = "--timingCacheFile" in flags
     arguments = [
@@ -64,25 +72,42 @@ def plan_job(board: str, model: ModelVersion, inventory: Inventory, flags: froze
         *_first_accepted(flags, {"--skipInference": "--skipInference", "--buildOnly": "--buildOnly"}),
         *options.extra_arguments,
     ]
-    first_mb = options.workspace_mb or fitting_workspace_mb(inventory.ram_available_mb, model.size)
+    first_mb = options.workspace_mb or fitting_workspace_mb(inventory.status.ram_available_mb, model.size)
     builds = [[*arguments, *_workspace_arguments(flags, size)] for size in workspace_ladder_mb(first_mb)]
-    run = [
-        trtexec,
-        f"--loadEngine={CANDIDATE}",
-        *_shape_arguments(shapes, {"--shapes": 1}),
-        *(extra for extra in options.extra_arguments if extra.partition("=")[0] in _NEEDED_TO_LOAD),
-    ]
     hardware = inventory.hardware
     platform = [hardware.module, hardware.power_mode, asdict(inventory.stack)]
     builder_flags = [options.precision, options.extra_arguments]
     return Job(
         steps=[
             Step(BUILD_STEP, builds, retry_on=load_rules().causes["out-of-memory"].pattern.pattern),
-            Step(RUN_STEP, [run]),
+            Step(RUN_STEP, [_run_command(trtexec, model, shapes)]),
         ],
-        key=digest(["trtexec", model.files_digest, builder_flags, shapes, options.workspace_mb, platform]),
         caches={TIMING_CACHE: f"timing-{digest([builder_flags, platform])[:16]}"} if uses_cache else {},
     )
+
+
+def plan_load_test(trtexec: str, model: ModelVersion, engine: str, is_of_model: bool) -> Job:
+    """For the engine at a path on the board. One that was made elsewhere may have other inputs."""
+    commands = [_run_command(trtexec, model, engine_shapes(model.network, model.options.shapes))]
+    if not is_of_model and (without_shapes := _run_command(trtexec, model, {})) not in commands:
+        commands.append(without_shapes)
+    return Job([Step(RUN_STEP, commands, retry_on="&&&& FAILED")], inputs={CANDIDATE: engine})
+
+
+def workspace_of(arguments: Iterable[str]) -> int | None:
+    found = (
+        re.fullmatch(r"--(?:workspace=|memPoolSize=workspace:)(\d+)", argument) for argument in arguments
+    )
+    return next((int(match[1]) for match in found if match), None)
+
+
+def _run_command(trtexec: str, model: ModelVersion, shapes: dict[str, ShapeRange]) -> list[str]:
+    return [
+        trtexec,
+        f"--loadEngine={CANDIDATE}",
+        *_shape_arguments(shapes, {"--shapes": 1}),
+        *(extra for extra in model.options.extra_arguments if extra.partition("=")[0] in _NEEDED_TO_LOAD),
+    ]
 
 
 def _first_accepted(flags: frozenset[str], argument_by_flag: dict[str, str]) -> list[str]:

@@ -7,10 +7,10 @@ from typing import Annotated
 
 import typer
 
-from jetfleet.cli.output import JsonOption, complain, finish, show, show_json, show_table
+from jetfleet.cli.output import AllBoardsArgument, JsonOption, complain, finish, show, show_json, show_table
 from jetfleet.errors import UnusableBoardError
 
-app = typer.Typer(help="Add, list and remove boards.", no_args_is_help=True)
+app = typer.Typer(help="Add, list, change and remove boards.", no_args_is_help=True)
 
 NameArgument = Annotated[str, typer.Argument(metavar="NAME", help="The board's name.")]
 KeyOption = Annotated[Path | None, typer.Option("--key", metavar="FILE", help="A private key file.")]
@@ -71,15 +71,17 @@ def list_boards(as_json: JsonOption = False) -> None:
 def show_board(name: NameArgument, as_json: JsonOption = False) -> None:
     """Show everything known of one board, as last seen."""
     from jetfleet.cli.reports import board_json
-    from jetfleet.fleet.wording import board_facts
+    from jetfleet.fleet.wording import board_facts, occupant_text
     from jetfleet.store.store import Store
 
     with Store() as store:
         board = store.boards.named(name)
+        running = occupant_text(board, store.builds.active(), store.lab_id)
     if as_json:
-        show_json(board_json(board))
+        show_json(board_json(board) | {"running": running or None})
     else:
-        show_table((board.name, board.state), board_facts(board))
+        extras = [("Running", running), *(("Notes", line) for line in board.notes.splitlines())]
+        show_table((board.name, board.state), [*board_facts(board), *(pair for pair in extras if pair[1])])
 
 
 @app.command()
@@ -123,7 +125,7 @@ def remove(name: NameArgument, as_json: JsonOption = False) -> None:
 
 
 def scan(
-    boards: Annotated[list[str] | None, typer.Argument(help="Board names or @tags. Default: all.")] = None,
+    boards: AllBoardsArgument = None,
     as_json: JsonOption = False,
 ) -> None:
     """Ask the boards, all at once, for their module and stack."""

@@ -4,7 +4,17 @@ from typing import Annotated
 
 import typer
 
-from jetfleet.cli.output import BoardsArgument, JsonOption, ModelArgument, complain, finish, show_json, tell
+from jetfleet.cli.output import (
+    BoardsArgument,
+    JsonOption,
+    ModelArgument,
+    SudoOption,
+    TakeOverOption,
+    complain,
+    finish,
+    show_json,
+    tell,
+)
 from jetfleet.errors import BoardError
 
 IdArgument = Annotated[str, typer.Argument(metavar="ID", help="A build's id, or the start of it.")]
@@ -17,19 +27,24 @@ def build(
     trial: Annotated[
         bool, typer.Option("--trial", help="Build and time the engine, but install nothing.")
     ] = False,
+    take_over: TakeOverOption = False,
+    password_stdin: SudoOption = False,
     as_json: JsonOption = False,
 ) -> None:
     """Build a model's engine on each board, run it there, and install it."""
     from jetfleet.cli.build_runs import run_builds
+    from jetfleet.cli.questions import unlock, unlock_pauses
     from jetfleet.cli.reports import report_builds, tell_outcome
     from jetfleet.cli.session import open_lab
     from jetfleet.fleet.builds import Until, record_builds
 
     with open_lab() as lab:
         version, chosen = lab.store.models.named(model), lab.store.boards.select(boards)
+        unlock(lab, {board.id for board in chosen})
+        unlock_pauses(lab, chosen, password_stdin)
         until = Until.HANDED_OVER if detach else Until.ENDED
         results, all_arrived = run_builds(
-            lab, record_builds(lab, version, chosen, trial), until, just_asked=True
+            lab, record_builds(lab, version, chosen, trial, take_over), until, just_asked=True
         )
     report_builds(results, as_json)
     for result in results:
@@ -49,8 +64,8 @@ def builds(
     as_json: JsonOption = False,
 ) -> None:
     """Catch up with the boards, install the engines that are ready, and list the builds, newest first."""
+    from jetfleet.builders.build import Handover
     from jetfleet.cli.reports import report_builds
-    from jetfleet.store.builds import Handover
     from jetfleet.store.store import Store
 
     all_arrived = True

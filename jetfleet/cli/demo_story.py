@@ -1,16 +1,23 @@
-"""The demo on a terminal: the main job from start to end, with a lost link in the middle."""
+"""The demo on a terminal: the main job from start to end, with a lost link and a reflash."""
 
 import time
 
+from jetfleet.boards.board import Board
+from jetfleet.builders.build import Build
 from jetfleet.cli.build_runs import run_builds
 from jetfleet.cli.output import finish, show
+from jetfleet.cli.plan_reports import report_grid
 from jetfleet.cli.reports import report_boards, report_builds, report_models, tell_outcome
 from jetfleet.cli.session import open_lab
+from jetfleet.cli.sync_runs import run_sync
 from jetfleet.demo.session import SIMULATED, DemoSession
 from jetfleet.fleet.boards import scan_boards
 from jetfleet.fleet.builds import Until, record_builds
 from jetfleet.fleet.lab import Lab
-from jetfleet.store.builds import Build
+from jetfleet.fleet.login import Answers
+from jetfleet.fleet.sync import survey_engines
+from jetfleet.fleet.trust import review_board, trust_board
+from jetfleet.planning.plan import SyncOptions
 
 _SLEEP_S = 2
 
@@ -24,20 +31,24 @@ def play_story(session: DemoSession) -> None:
         _chapter("The models", "model list")
         report_models(lab.store.models.all(), as_json=False)
 
-        _chapter("A build on every board", "build classifier @simulated --detach")
-        builds = record_builds(lab, lab.store.models.named("classifier"), boards, trial=False)
-        builds, _ = run_builds(lab, builds, Until.HANDED_OVER, just_asked=True)
-        report_builds(builds, as_json=False)
-        _chapter(
-            f"The laptop sleeps for {_SLEEP_S} seconds. The builds go on, and nothing is missed",
-            "builds --wait",
-        )
+        _chapter("One build for each kind of board", "sync --detach")
+        run_sync(lab, boards, SyncOptions(), detach=True, password_stdin=False, as_json=False)
+        _chapter(f"The laptop sleeps for {_SLEEP_S} seconds. The builds go on, and twins get copies", "sync")
         session.cut_links(_SLEEP_S)
-        time.sleep(_SLEEP_S / 2)
-        ready = _finish(lab, builds)
+        time.sleep(_SLEEP_S + 0.5)
+        ready = _sync(lab, boards)
+
+        board = boards[min(1, len(boards) - 1)]
+        _chapter(f"{board.name} is reflashed with the same JetPack", f"scan {board.name}")
+        session.reflash(board.name, other_jetpack=False)
+        report_boards(scan_boards(lab, [board]), as_json=False)
+        _chapter("It comes back with no build", f"board trust {board.name} && jetfleet sync {board.name}")
+        ready &= _sync(lab, [trust_board(lab, review_board(lab, board), Answers())])
+        _chapter("Every engine on every board", "status")
+        report_grid(survey_engines(lab, boards), as_json=False)
 
         _chapter("A model that this board's TensorRT cannot take", f"build uint8-camera {boards[0].name}")
-        _finish(lab, record_builds(lab, lab.store.models.named("uint8-camera"), boards[:1], trial=False))
+        _build(lab, record_builds(lab, lab.store.models.named("uint8-camera"), boards[:1], trial=False))
     show(f"\n{SIMULATED}\nTo add a real board: jetfleet board add USER@HOST", "bold yellow")
     finish(failed=not ready)
 
@@ -47,9 +58,12 @@ def _chapter(title: str, command: str) -> None:
     show(f"$ jetfleet {command}", "dim")
 
 
-def _finish(lab: Lab, builds: list[Build]) -> bool:
+def _sync(lab: Lab, boards: list[Board]) -> bool:
+    return run_sync(lab, boards, SyncOptions(), detach=False, password_stdin=False, as_json=False)
+
+
+def _build(lab: Lab, builds: list[Build]) -> None:
     ended, _ = run_builds(lab, builds, Until.ENDED, just_asked=False)
     report_builds(ended, as_json=False)
     for build in ended:
         tell_outcome(build, stderr=False)
-    return all(build.state == "ready" for build in ended)

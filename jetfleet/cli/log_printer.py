@@ -5,18 +5,17 @@ from concurrent.futures import wait
 from dataclasses import asdict
 from typing import Any
 
-from jetfleet.cli.build_runs import PATIENCE_S
+from jetfleet.builders.build import Build
 from jetfleet.cli.output import complain, show, show_json
 from jetfleet.cli.progress import LEVEL_STYLES
 from jetfleet.cli.questions import unlock
 from jetfleet.cli.reports import tell_outcome
 from jetfleet.diagnosis.marking import Level, LogLine
 from jetfleet.errors import JetfleetError
-from jetfleet.fleet.builds import Until, advance
+from jetfleet.fleet.builds import PATIENCE_S, Until, advance
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.parallel import in_background
 from jetfleet.fleet.tail import BuildTail, RecordTail
-from jetfleet.store.builds import Build
 
 _LOOK_EVERY_S = 0.1
 

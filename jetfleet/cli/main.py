@@ -10,7 +10,15 @@ from typing import Annotated
 
 import typer
 
-from jetfleet.cli import board_commands, build_commands, model_commands, stats_command
+from jetfleet.cli import (
+    board_commands,
+    build_commands,
+    care_commands,
+    model_commands,
+    setup_commands,
+    stats_command,
+    sync_commands,
+)
 from jetfleet.cli.output import complain, show_json
 from jetfleet.errors import InputError, JetfleetError, describe
 
@@ -19,8 +27,15 @@ app.add_typer(board_commands.app, name="board")
 app.command()(board_commands.scan)
 app.add_typer(model_commands.app, name="model")
 app.command()(model_commands.push)
+app.command()(sync_commands.assign)
+app.command()(sync_commands.unassign)
+app.command()(sync_commands.status)
+app.command()(sync_commands.sync)
+app.command()(sync_commands.rollback)
 for command in (build_commands.build, build_commands.builds, build_commands.log, build_commands.cancel):
     app.command()(command)
+app.add_typer(setup_commands.app, name="setup")
+app.command()(care_commands.run)
 app.command()(stats_command.stats)
 
 
@@ -58,7 +73,10 @@ def demo(
             from jetfleet.gui.app import run_window
             from jetfleet.gui.main_window import DemoControls
 
-            run_window(session.data_folder, DemoControls(SIMULATED, session.cut_links))
+            run_window(
+                session.data_folder,
+                DemoControls(SIMULATED, session.cut_links, session.board_names, session.reflash),
+            )
         else:
             from jetfleet.cli.demo_story import play_story
 

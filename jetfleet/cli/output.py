@@ -15,6 +15,13 @@ if TYPE_CHECKING:
 
 JsonOption = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 BoardsArgument = Annotated[list[str], typer.Argument(metavar="BOARDS", help="Board names or @tags.")]
+AllBoardsArgument = Annotated[list[str] | None, typer.Argument(help="Board names or @tags. Default: all.")]
+SudoOption = Annotated[
+    bool, typer.Option("--password-stdin", help="Read sudo's password from standard input.")
+]
+TakeOverOption = Annotated[
+    bool, typer.Option("--take-over", help="Replace an engine that another lab's jetfleet installed.")
+]
 ModelArgument = Annotated[str, typer.Argument(metavar="MODEL", help="The model's name.")]
 
 _STATE_STYLES = {"online": "green", "ready": "green", "running": "cyan", "queued": "cyan", "cancelled": "dim"}

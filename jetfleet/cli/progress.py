@@ -3,35 +3,36 @@
 import sys
 import threading
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Self
 
 from rich.progress import BarColumn, Progress, SpinnerColumn, TaskID, TextColumn, TimeElapsedColumn
 from rich.table import Column
 
+from jetfleet.builders.build import Build
 from jetfleet.cli.output import console, tell
 from jetfleet.cli.session import show_notice
 from jetfleet.diagnosis.marking import Level
-from jetfleet.fleet.events import Activity, Event, Transfer
+from jetfleet.fleet.events import Activity, Event, Following, Transfer
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.tail import BuildTail
 from jetfleet.fleet.wording import readings_text
-from jetfleet.store.builds import Build
 from jetfleet.text import size_text
 
 LEVEL_STYLES = {Level.ERROR: "red", Level.WARNING: "yellow", Level.COMMAND: "bold", Level.NOTE: "cyan"}
 
 _LOOK_EVERY_S = 0.2
-# The whole log is one command away.
-_MOST_LINES_SHOWN = {Level.ERROR: 8, Level.COMMAND: 99, Level.NOTE: 99}
+_MOST_ROWS = 12
+# Of each level. The whole log is one command away.
+_MOST_LINES_SHOWN = 8
 
 
 class ProgressDisplay:
     """A row for each push or build, drawn while the display is entered."""
 
-    def __init__(self, lab: Lab, builds: Sequence[Build] = (), shows_logs: bool = False) -> None:
+    def __init__(self, lab: Lab, builds: Sequence[Build] = (), shown_levels: Collection[Level] = ()) -> None:
         self._lab = lab
-        self._shows_logs = shows_logs
+        self._shown_levels = shown_levels
         self._bars = Progress(
             SpinnerColumn(),
             TextColumn("{task.description}", markup=False),
@@ -79,6 +80,8 @@ class ProgressDisplay:
                 self._bars.update(row, completed=event.sent, total=event.total, status=status)
                 if event.sent == event.total:
                     self._bars.remove_task(self._rows.pop((event.board, event.model)))
+            elif isinstance(event, Following):
+                self._tails[event.build_id] = BuildTail(self._lab.store.mirror(event.build_id))
             elif isinstance(event, Activity):
                 if event.is_trouble and event.text != self._activities.get(event.build_id):
                     tell(f"{event.text}.", "yellow")
@@ -91,13 +94,16 @@ class ProgressDisplay:
         while not is_last_look:
             is_last_look = self._done.wait(_LOOK_EVERY_S)
             with self._lock:
-                for build_id, tail in self._tails.items():
-                    self._show_build(self._lab.store.builds.get(build_id), tail)
+                for build_id, tail in list(self._tails.items()):
+                    build = self._lab.store.builds.get(build_id)
+                    self._show_build(build, tail)
+                    if not build.is_active:
+                        del self._tails[build_id]
 
     def _show_build(self, build: Build, tail: BuildTail) -> None:
-        for line in tail.new_lines() if self._shows_logs else ():
+        for line in tail.new_lines() if self._shown_levels else ():
             self._shown[build.id, line.level] += 1
-            if self._shown[build.id, line.level] <= _MOST_LINES_SHOWN.get(line.level, 0):
+            if line.level in self._shown_levels and self._shown[build.id, line.level] <= _MOST_LINES_SHOWN:
                 tell(f"{build.board} | {line.shown}", LEVEL_STYLES[line.level])
         for _, sample in tail.new_samples()[-1:]:
             self._readings[build.id] = readings_text(sample)
@@ -107,4 +113,6 @@ class ProgressDisplay:
             # While its model is on the way, the push's own bar stands for the build.
             self._bars.update(row, status=status, visible=(build.board, build.model) not in self._rows)
         else:
-            self._bars.update(row, status=build.state, total=1, completed=1, visible=True)
+            # A long sync would otherwise push the rows that still move off the screen.
+            is_shown = len(self._rows) <= _MOST_ROWS
+            self._bars.update(row, status=build.state, total=1, completed=1, visible=is_shown)

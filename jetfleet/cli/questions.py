@@ -2,23 +2,31 @@
 
 import contextlib
 import sys
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import TypeVar
 
 import typer
 
-from jetfleet.cli.output import tell
+from jetfleet.boards.board import Board
+from jetfleet.cli.output import complain, tell
 from jetfleet.errors import (
+    BoardError,
+    HostKeyChangedError,
     InputError,
     JetfleetError,
     SecretNeededError,
+    SudoPasswordError,
     UnknownHostKeyError,
     UnusableBoardError,
 )
+from jetfleet.fleet import sudo
 from jetfleet.fleet.boards import key_file_is_locked, log_in_again
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.login import Answers
+from jetfleet.fleet.parallel import sort_out
+from jetfleet.fleet.trust import Review
+from jetfleet.planning.setup import needs_root, setup_of
 from jetfleet.ssh.credentials import PASSPHRASE, PASSWORD
 from jetfleet.text import printable
 
@@ -30,13 +38,17 @@ _MOST_TRIES = 3
 def read_secret(answers: Answers) -> None:
     """For --password-stdin: the key file's passphrase if it has one, or else the board's password."""
     name = PASSPHRASE if key_file_is_locked(answers) else PASSWORD
+    answers.secrets[name] = _read_piped(name)
+
+
+def _read_piped(name: str) -> str:
     if sys.stdin.isatty():
         secret = _ask_secret(name.capitalize())
     else:
         secret = sys.stdin.buffer.readline().decode("utf-8-sig", errors="replace").rstrip("\r\n")
     if not secret:
         raise InputError(f"Standard input held no {name}; pipe it in, or leave out --password-stdin.")
-    answers.secrets[name] = secret
+    return secret
 
 
 def asking(log_in: Callable[[], Value], answers: Answers) -> Value:
@@ -46,10 +58,11 @@ def asking(log_in: Callable[[], Value], answers: Answers) -> Value:
         try:
             return log_in()
         except (UnknownHostKeyError, SecretNeededError) as error:
-            if not _can_ask():
+            if not can_ask():
                 raise
             if isinstance(error, UnknownHostKeyError):
-                _confirm_host_key(error)
+                opening = f"{error.host} is new. Its host key's fingerprint is"
+                _confirm_host_key(opening, error.host, error.fingerprint, error.check_command)
                 answers.accepted_fingerprints.add(error.fingerprint)
                 continue
             if asked.count(error.secret) >= _MOST_TRIES:
@@ -62,15 +75,58 @@ def asking(log_in: Callable[[], Value], answers: Answers) -> Value:
 
 def unlock(lab: Lab, board_ids: Collection[str | None]) -> None:
     """Asks for the secrets that no keyring kept, before work starts on all boards at once."""
-    for board in lab.store.boards.all() if _can_ask() else ():
-        if board.id in board_ids and lab.doorman.needs_typing(board):
+    for board in lab.store.boards.all() if can_ask() else ():
+        if board.id in board_ids and lab.doorman.needs_typing(board) and not lab.is_connected(board.id):
             answers = Answers()
             # The work itself will meet the same failure, and report it.
             with contextlib.suppress(JetfleetError):
                 asking(partial(log_in_again, lab, board, answers), answers)
 
 
-def _can_ask() -> bool:
+def unlock_sudo(lab: Lab, boards: Sequence[Board], from_stdin: bool) -> None:
+    """For boards that will need root. The work itself reports a password that is still lacking."""
+    if from_stdin:
+        password = _read_piped(PASSWORD)
+        for _, error in sort_out(boards, lambda board: sudo.give_password(lab, board, password))[1]:
+            if isinstance(error, SudoPasswordError):
+                complain(str(error))
+    elif can_ask():
+        for board in sudo.lacking_password(lab, boards):
+            for _ in range(_MOST_TRIES):
+                try:
+                    sudo.give_password(lab, board, _ask_secret(f"Password for sudo on {board.name}"))
+                    break
+                except BoardError as error:
+                    tell(str(error))
+
+
+def unlock_pauses(lab: Lab, boards: Sequence[Board], from_stdin: bool) -> None:
+    setups = lab.store.setups.all()
+    unlock_sudo(lab, [board for board in boards if needs_root(setup_of(board, setups).pauses())], from_stdin)
+
+
+def confirm_changed_key(review: Review, fingerprint: str | None) -> None:
+    shown = review.shown
+    if shown is None:
+        return
+    if fingerprint is not None:
+        # As pasted from ssh-keygen's line, or without its prefix.
+        if not {shown.fingerprint, shown.fingerprint.removeprefix("SHA256:")} & set(fingerprint.split()):
+            raise HostKeyChangedError(
+                f"The host key shown is {shown.fingerprint}, not {fingerprint}, so no login was tried.", shown
+            )
+    elif can_ask():
+        tell(review.warning, "yellow")
+        _confirm_host_key("Its fingerprint is", shown.route, shown.fingerprint, shown.check_command)
+    elif review.is_of_jump_host:
+        raise HostKeyChangedError(
+            f"{review.warning} To accept it, add --fingerprint {shown.fingerprint}.", shown
+        )
+    else:
+        tell(f"{review.board.name} shows the new host key {shown.fingerprint}.")
+
+
+def can_ask() -> bool:
     return sys.stdin.isatty() and sys.stderr.isatty()
 
 
@@ -78,8 +134,8 @@ def _ask_secret(prompt: str) -> str:
     return str(typer.prompt(printable(prompt), hide_input=True, err=True))
 
 
-def _confirm_host_key(error: UnknownHostKeyError) -> None:
-    tell(f"{error.host} is new. Its host key's fingerprint is\n  {error.fingerprint}")
-    tell(f"On its own console, this prints the same:\n  {error.check_command}")
+def _confirm_host_key(opening: str, host: str, fingerprint: str, check_command: str) -> None:
+    tell(f"{opening}\n  {fingerprint}")
+    tell(f"On its own console, this prints the same:\n  {check_command}")
     if not typer.confirm("Trust this key?", err=True):
-        raise UnusableBoardError(f"The host key of {error.host} was not accepted, so no login was tried.")
+        raise UnusableBoardError(f"The host key of {host} was not accepted, so no login was tried.")

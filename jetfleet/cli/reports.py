@@ -5,12 +5,18 @@ from dataclasses import asdict
 from datetime import UTC, datetime
 from typing import Any
 
+from jetfleet.boards.board import Board
+from jetfleet.builders.build import Build
 from jetfleet.cli.output import complain, show, show_json, show_table, state_style, tell
 from jetfleet.fleet import wording
 from jetfleet.models.version import ModelVersion
-from jetfleet.store.boards import Board
-from jetfleet.store.builds import Build
 from jetfleet.text import duration_text, size_text
+
+BUILD_KEYS = (
+    *("id", "board", "model", "state", "origin", "cause", "engine_path", "peak_ram_mb", "latency_ms"),
+    *("model_version", "trial", "command", "detail", "fix", "line", "duration_s", "created_at"),
+    *("attempts", "reduced_workspace_mb", "restart_needed"),
+)
 
 
 def board_json(board: Board) -> dict[str, Any]:
@@ -22,8 +28,10 @@ def board_json(board: Board) -> dict[str, Any]:
         **asdict(board.hardware),
         **asdict(board.stack),
         "jump": board.jump and str(board.jump),
-        "seen_at": _moment(board.seen_at),
+        "seen_at": moment_json(board.seen_at),
         "error": board.problem,
+        "notes": board.notes,
+        "power_modes": [*board.status.power_modes],
     }
 
 
@@ -41,11 +49,7 @@ def model_json(model: ModelVersion) -> dict[str, Any]:
 
 
 def build_json(build: Build) -> dict[str, Any]:
-    names = (
-        *("id", "board", "model", "state", "origin", "cause", "engine_path", "peak_ram_mb", "latency_ms"),
-        *("model_version", "trial", "command", "detail", "fix", "line", "duration_s"),
-    )
-    return {name: getattr(build, name) for name in names} | {"created_at": _moment(build.created_at)}
+    return {name: getattr(build, name) for name in BUILD_KEYS} | {"created_at": moment_json(build.created_at)}
 
 
 def report_boards(boards: Sequence[Board], as_json: bool) -> None:
@@ -98,7 +102,7 @@ def report_builds(builds: Sequence[Build], as_json: bool) -> None:
                 (
                     build.short_id,
                     f"{datetime.fromtimestamp(build.created_at):%Y-%m-%d %H:%M}",
-                    f"{build.model} v{build.model_version}{' (trial)' if build.trial else ''}",
+                    f"{build.model} v{build.model_version}{_kind_text(build)}",
                     *(build.board, build.state, build.duration_s and duration_text(build.duration_s)),
                     *(build.peak_ram_mb and f"{build.peak_ram_mb} MB", wording.latency_text(build)),
                     "" if build.cause in (None, "none") else build.cause,
@@ -115,7 +119,14 @@ def tell_outcome(build: Build, stderr: bool = True) -> None:
     if build.line:
         text += f" (`jetfleet log {build.short_id}`, line {build.line})"
     show(text.rstrip(), state_style(build.state), stderr)
+    if build.cause == "out-of-memory":
+        show(wording.memory_offers_text(build), stderr=stderr)
 
 
-def _moment(seconds: float | None) -> str | None:
+def _kind_text(build: Build) -> str:
+    kinds = {"trial": build.trial, "rollback": build.request.is_rollback, "reused": not build.is_native}
+    return next((f" ({kind})" for kind, applies in kinds.items() if applies), "")
+
+
+def moment_json(seconds: float | None) -> str | None:
     return None if seconds is None else datetime.fromtimestamp(seconds, UTC).isoformat(timespec="seconds")

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from pathlib import Path
 
 from jetfleet.cli.output import tell
-from jetfleet.fleet.events import Event, Notice
+from jetfleet.fleet.events import Event, Notice, SetupChanged
 from jetfleet.fleet.lab import Lab
 from jetfleet.store.store import Store
 
@@ -19,3 +19,5 @@ def open_lab(folder: Path | None = None) -> Iterator[Lab]:
 def show_notice(event: Event) -> None:
     if isinstance(event, Notice):
         tell(event.text, "yellow")
+    elif isinstance(event, SetupChanged):
+        tell(f"{event.board} | Done: {event.text}", "green")

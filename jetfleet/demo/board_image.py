@@ -7,26 +7,34 @@ from pathlib import Path
 
 from jetfleet.boards.stack import version_key
 from jetfleet.demo.profiles import Profile
+from jetfleet.demo.tools.system import TOOLS
 
 USER = "jetson"
 _IDLE_RAM_MB = 900
 _FIRST_L4T_WITH_TIME_STAMPS = 34
+_PLUGIN_LIBRARY = "usr/lib/aarch64-linux-gnu/libnvinfer_plugin.so"
 _LAUNCHER = """#!/usr/bin/env python3
 import os, sys
 sys.path.insert(0, os.environ["JETFLEET_ROOT"] + "/opt")
 from imitations.{tool} import main
 main()
 """
+# Every scan asks for the mode, so that part starts no Python.
+_NVPMODEL = """#!/bin/sh
+[ "$1" = -q ] && exec cat "$JETFLEET_ROOT/var/lib/nvpmodel/status"
+exec "$0-change" "$@"
+"""
 
 
 def write_board(
-    root: Path, profile: Profile, serial: str, python: Path, build_seconds: float
+    root: Path, profile: Profile, serial: str, python: Path, build_seconds: float, password: str
 ) -> dict[str, str]:
     """Returns the environment that makes a login's commands see this folder as the board."""
     major, *revision = profile.l4t.split(".")
     swap_kb = profile.ram_mb * 512
     simulation = asdict(profile) | {
         "build_seconds": build_seconds,
+        "password": password,
         "idle_ram_mb": _IDLE_RAM_MB,
         "stamps_time": int(major) >= _FIRST_L4T_WITH_TIME_STAMPS,
     }
@@ -40,6 +48,15 @@ def write_board(
         "proc/swaps": f"Filename\tType\tSize\tUsed\tPriority\n/dev/zram0\tpartition\t{swap_kb}\t0\t5\n",
         "etc/os-release": 'PRETTY_NAME="Simulated Ubuntu"\n',
         "etc/nv_tegra_release": f"# R{major} (release), REVISION: {'.'.join(revision)}, EABI: aarch64\n",
+        "etc/fstab": "/dev/root / ext4 defaults 0 1\n",
+        "etc/nvpmodel.conf": "".join(
+            f"< POWER_MODEL ID={number} NAME={name} >\n" for number, name in enumerate(profile.power_modes)
+        ),
+        "var/lib/nvpmodel/status": f"NV Fan Mode:quiet\nNV Power Mode: {profile.power_mode}\n0\n",
+        "var/log/systemctl.log": "",
+        "sys/devices/system/cpu/cpu0/cpufreq/scaling_min_freq": "102000\n",
+        "sys/devices/system/cpu/cpu0/cpufreq/scaling_max_freq": "1420000\n",
+        f"{_PLUGIN_LIBRARY}.{version_key(profile.tensorrt)[0]}": profile.tensorrt,
         "etc/simulation.json": json.dumps(simulation),
         "var/lib/dpkg/status": "".join(
             f"Package: {name}\nStatus: install ok installed\nArchitecture: arm64\nVersion: {version}\n\n"
@@ -49,7 +66,12 @@ def write_board(
     tools = {
         "usr/src/tensorrt/bin/trtexec": _LAUNCHER.format(tool="trtexec"),
         "usr/bin/tegrastats": _LAUNCHER.format(tool="tegrastats"),
-        "usr/sbin/nvpmodel": f"#!/bin/sh\necho 'NV Fan Mode:quiet\nNV Power Mode: {profile.power_mode}\n0'\n",
+        "usr/sbin/nvpmodel": _NVPMODEL,
+        "usr/sbin/nvpmodel-change": _LAUNCHER.format(tool="system"),
+        **{f"usr/bin/{name}": _LAUNCHER.format(tool="system") for name in TOOLS if name != "nvpmodel"},
+        # A simulated swap file takes none of this computer's disk.
+        "usr/bin/fallocate": '#!/bin/sh\nexec truncate -s "$2" "$3"\n',
+        "usr/bin/mkswap": "#!/bin/sh\n",
     }
     for source in files("jetfleet.demo.tools").iterdir():
         if source.is_file():

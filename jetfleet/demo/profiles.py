@@ -1,6 +1,7 @@
 """The kinds of board in the simulated lab. Their files and versions are those of real releases."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -15,11 +16,14 @@ class Profile:
     cudnn: str
     tensorrt: str
     power_mode: str
+    # In the order of their numbers.
+    power_modes: tuple[str, ...]
     sensors: tuple[str, ...]
     ms_per_layer: float
     # Milliwatts when idle and at full load. Empty on releases that show the rails to root only.
     rails: dict[str, tuple[int, int]] = field(default_factory=dict)
     deepstream: str | None = None
+    modes_needing_reboot: tuple[str, ...] = ()
 
 
 NANO = Profile(
@@ -33,6 +37,7 @@ NANO = Profile(
     cudnn="8.2.1.32",
     tensorrt="8.2.1.8",
     power_mode="MAXN",
+    power_modes=("MAXN", "5W"),
     sensors=("PLL", "CPU", "PMIC", "GPU", "AO", "thermal"),
     ms_per_layer=0.9,
     rails={"POM_5V_IN": (1900, 6450), "POM_5V_GPU": (40, 3225), "POM_5V_CPU": (320, 900)},
@@ -49,6 +54,10 @@ XAVIER_NX = Profile(
     cudnn="8.6.0.166",
     tensorrt="8.5.2.2",
     power_mode="MODE_20W_6CORE",
+    power_modes=(
+        *("MODE_15W_2CORE", "MODE_15W_4CORE", "MODE_15W_6CORE", "MODE_10W_2CORE", "MODE_10W_4CORE"),
+        *("MODE_10W_DESKTOP", "MODE_20W_2CORE", "MODE_20W_4CORE", "MODE_20W_6CORE"),
+    ),
     sensors=("AUX", "CPU", "thermal", "AO", "GPU", "PMIC"),
     ms_per_layer=0.17,
 )
@@ -63,6 +72,8 @@ ORIN_NANO = Profile(
     cudnn="9.3.0.75",
     tensorrt="10.3.0.30",
     power_mode="25W",
+    power_modes=("15W", "25W", "MAXN_SUPER", "7W"),
+    modes_needing_reboot=("7W",),
     sensors=("cpu", "soc2", "soc0", "gpu", "tj", "soc1"),
     ms_per_layer=0.09,
     rails={"VDD_IN": (4100, 14500), "VDD_CPU_GPU_CV": (800, 6700), "VDD_SOC": (1240, 2800)},
@@ -79,8 +90,30 @@ AGX_XAVIER = Profile(
     cudnn="8.0.0.180",
     tensorrt="7.1.3.0",
     power_mode="MODE_30W_ALL",
+    power_modes=(
+        *("MAXN", "MODE_10W", "MODE_15W", "MODE_30W_ALL", "MODE_30W_6CORE", "MODE_30W_4CORE"),
+        *("MODE_30W_2CORE", "MODE_15W_DESKTOP"),
+    ),
     sensors=("AO", "GPU", "Tdiode", "PMIC", "AUX", "CPU", "thermal", "Tboard"),
     ms_per_layer=0.11,
 )
 
 LAB = (NANO, XAVIER_NX, ORIN_NANO, NANO, AGX_XAVIER)
+
+_JETPACK_4_5_1 = {"l4t": "32.5.1", "cuda": "10.2", "cudnn": "8.0.0.180", "tensorrt": "7.1.3.0"}
+_JETPACK_4_6_1 = {"l4t": "32.7.1", "cuda": "10.2", "cudnn": "8.2.1.32", "tensorrt": "8.2.1.8"}
+_JETPACK_5_1_2 = {"l4t": "35.4.1", "cuda": "11.4", "cudnn": "8.6.0.166", "tensorrt": "8.5.2.2"}
+_JETPACK_6_0 = {"l4t": "36.3.0", "cuda": "12.2", "cudnn": "8.9.4.25", "tensorrt": "8.6.2.3"}
+_OTHER_STACKS = {"nano": _JETPACK_4_5_1, "nx": _JETPACK_4_6_1, "agx": _JETPACK_5_1_2, "orin": _JETPACK_6_0}
+_MODES_AFTER_FLASHING = {"nano": "MAXN", "nx": "MODE_10W_DESKTOP", "agx": "MODE_15W_DESKTOP", "orin": "15W"}
+
+
+def reflashed(profile: Profile, other_jetpack: bool) -> Profile:
+    changes: dict[str, Any] = {**_OTHER_STACKS[profile.name], "deepstream": None} if other_jetpack else {}
+    slowdown = 1.15 if other_jetpack else 1
+    return replace(
+        profile,
+        **changes,
+        power_mode=_MODES_AFTER_FLASHING[profile.name],
+        ms_per_layer=profile.ms_per_layer * slowdown,
+    )

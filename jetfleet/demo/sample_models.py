@@ -38,6 +38,7 @@ def convolution_network(
 def write_samples(folder: Path) -> dict[str, Path]:
     networks = {
         "classifier": convolution_network(),
+        "detector": convolution_network((1, 3, 416, 416), depth=20, seed=1),
         # TensorRT takes a uint8 input from 8.5 on, so this one fails on the JetPack 4 boards.
         "uint8-camera": convolution_network((1, 3, 480, 640), "frame", TensorProto.UINT8, depth=8),
     }

@@ -1,9 +1,10 @@
 """Sets up a simulated lab in a temporary folder, and clears it away again."""
 
 import json
+import secrets
+import shutil
 import subprocess
 import sys
-import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -13,45 +14,80 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import IO
 
-from jetfleet.agent.jobs import is_locked
+import keyring
+
+from jetfleet.boards.board import Board
 from jetfleet.demo.board_image import USER, write_board
-from jetfleet.demo.profiles import LAB
+from jetfleet.demo.keyring_in_memory import KeyringInMemory
+from jetfleet.demo.profiles import LAB, Profile, reflashed
 from jetfleet.demo.sample_models import write_samples
-from jetfleet.errors import JetfleetError
+from jetfleet.demo.tools.system import end_processes
+from jetfleet.fleet.assignments import assign
 from jetfleet.fleet.boards import add_board, describe_board
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.login import Answers
 from jetfleet.fleet.models import add_model
-from jetfleet.fleet.parallel import for_each
-from jetfleet.ssh.private_keys import key_from_text, new_private_key
-from jetfleet.store.boards import Board
+from jetfleet.fleet.parallel import sort_out
+from jetfleet.ssh.credentials import PASSWORD
 from jetfleet.store.store import Store
 
 SIMULATED = (
     "Simulated lab: the SSH links and jetfleet are real; the boards, engines and timings are imitations."
 )
 _FIRST_SERIAL = 1420000000001
-_STOP_WITHIN_S = 5
+_ASSIGNED = ("classifier", "detector")
+
+
+@dataclass(frozen=True)
+class _SimulatedBoard:
+    root: Path
+    profile: Profile
+    serial: str
+    build_seconds: float
+    password: str
+
+    def flash(self, profile: Profile) -> dict[str, str]:
+        return write_board(
+            self.root, profile, self.serial, Path(sys.executable), self.build_seconds, self.password
+        )
+
+    def switch_off(self) -> None:
+        """Jobs outlive their links, which is the point of them; these must not outlive their board."""
+        end_processes(str(self.root))
 
 
 @dataclass(frozen=True)
 class DemoSession:
     data_folder: Path
+    _boards: dict[str, _SimulatedBoard]
     _server_input: IO[str]
+
+    @property
+    def board_names(self) -> list[str]:
+        return list(self._boards)
 
     def cut_links(self, seconds: float) -> None:
         """What a sleeping laptop does to its connections."""
-        print(seconds, file=self._server_input, flush=True)
+        print("cut", seconds, file=self._server_input, flush=True)
+
+    def reflash(self, name: str, other_jetpack: bool) -> None:
+        """A new host key, an empty home folder, and the power mode that an image comes with."""
+        board = self._boards[name]
+        print("rekey", self.board_names.index(name), file=self._server_input, flush=True)
+        board.switch_off()
+        shutil.rmtree(board.root, ignore_errors=True)
+        board.flash(reflashed(board.profile, other_jetpack))
 
 
 @contextmanager
 def demo_session(board_count: int, build_seconds: float) -> Iterator[DemoSession]:
+    keyring.set_keyring(KeyringInMemory())
+    # The boards run commands as this user, so nobody else on this computer may get in.
+    password = secrets.token_urlsafe(16)
     with TemporaryDirectory(prefix="jetfleet-demo-", ignore_cleanup_errors=True) as name:
         folder = Path(name)
-        boards = _write_boards(folder / "boards", board_count, build_seconds)
-        key_file = folder / "demo_key"
-        key_file.write_text(new_private_key())
-        request = {"key": key_from_text(key_file.read_text()).get_base64(), "boards": list(boards.values())}
+        boards = _name_boards(folder / "boards", board_count, build_seconds, password)
+        request = {"password": password, "boards": [board.flash(board.profile) for board in boards.values()]}
         command = [sys.executable, "-m", "jetfleet.demo.ssh_server"]
         # A session of its own keeps Ctrl-C from it: it ends when its input closes.
         with subprocess.Popen(
@@ -62,41 +98,33 @@ def demo_session(board_count: int, build_seconds: float) -> Iterator[DemoSession
                 print(json.dumps(request), file=server.stdin, flush=True)
                 samples = write_samples(folder / "models")
                 ports = dict(zip(boards, json.loads(server.stdout.readline()), strict=True))
-                _fill_lab(folder / "data", ports, key_file, samples)
-                yield DemoSession(folder / "data", server.stdin)
+                _fill_lab(folder / "data", ports, password, samples)
+                yield DemoSession(folder / "data", boards, server.stdin)
             finally:
-                _stop_jobs(folder / "boards")
+                for board in boards.values():
+                    board.switch_off()
 
 
-def _write_boards(folder: Path, count: int, build_seconds: float) -> dict[str, dict[str, str]]:
+def _name_boards(folder: Path, count: int, build_seconds: float, password: str) -> dict[str, _SimulatedBoard]:
     numbers: Counter[str] = Counter()
     boards = {}
     for serial, profile in enumerate(islice(cycle(LAB), count), _FIRST_SERIAL):
         numbers[profile.name] += 1
         name = f"{profile.name}-{numbers[profile.name]}"
-        boards[name] = write_board(folder / name, profile, str(serial), Path(sys.executable), build_seconds)
+        boards[name] = _SimulatedBoard(folder / name, profile, str(serial), build_seconds, password)
     return boards
 
 
-def _fill_lab(data_folder: Path, ports: dict[str, int], key_file: Path, samples: dict[str, Path]) -> None:
+def _fill_lab(data_folder: Path, ports: dict[str, int], password: str, samples: dict[str, Path]) -> None:
     with Store(data_folder) as store, Lab(store) as lab:
 
         def add(name: str) -> Board:
             board = describe_board(f"{USER}@127.0.0.1:{ports[name]}", name, tags=["simulated"])
-            return add_board(lab, board, Answers(key_file=key_file, trust_new=True))
+            return add_board(lab, board, Answers(secrets={PASSWORD: password}, trust_new=True))
 
-        for outcome in for_each(ports, add):
-            if isinstance(outcome, JetfleetError):
-                raise outcome
+        for _, error in sort_out(list(ports), add)[1]:
+            raise error
         for name, path in samples.items():
             add_model(store, path, name, {})
-
-
-def _stop_jobs(boards_folder: Path) -> None:
-    """Jobs outlive their links, which is the point of them; these must not outlive the demo."""
-    jobs = list(boards_folder.glob("*/home/*/.jetfleet/jobs/*"))
-    for job in jobs:
-        (job / "cancel").touch()
-    deadline = time.monotonic() + _STOP_WITHIN_S
-    while any(is_locked(str(job / "alive")) for job in jobs) and time.monotonic() < deadline:
-        time.sleep(0.05)
+        for name in _ASSIGNED:
+            assign(store, name, ["@simulated"])

@@ -1,10 +1,11 @@
-"""Serves simulated boards over SSH on loopback, to one key, for as long as standard input is open.
+"""Serves simulated boards over SSH on loopback, for as long as standard input is open.
 
-The first line in is `{"key": …, "boards": [environment, …]}` and the first line out lists the ports.
-Each further line in is a number of seconds for which to cut every link.
+The first line in is `{"password": …, "boards": [environment, …]}` and the first line out lists the ports.
+Each further line in is `cut SECONDS`, for every link, or `rekey NUMBER`, for one board's host key.
 """
 
 import contextlib
+import hmac
 import json
 import os
 import socket
@@ -14,6 +15,7 @@ import threading
 import time
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import paramiko
 from paramiko.common import (
@@ -29,9 +31,9 @@ from jetfleet.ssh.private_keys import key_from_text, new_private_key
 
 
 class SimulatedBoard(paramiko.ServerInterface):
-    def __init__(self, environment: dict[str, str], authorized_key: str) -> None:
+    def __init__(self, environment: dict[str, str], password: str) -> None:
         self._environment = environment
-        self._authorized_key = authorized_key
+        self._password = password
         self._host_key = key_from_text(new_private_key())
         self._listener = socket.create_server(("127.0.0.1", 0))
         self._transports: list[paramiko.Transport] = []
@@ -55,11 +57,24 @@ class SimulatedBoard(paramiko.ServerInterface):
         for transport in self._transports:
             transport.close()
 
+    def replace_host_key(self) -> None:
+        self._host_key = key_from_text(new_private_key())
+        self.cut_links(0)
+
     def get_allowed_auths(self, username: str) -> str:
-        return "publickey"
+        return "publickey,password"
 
     def check_auth_publickey(self, username: str, key: paramiko.PKey) -> int:
-        return AUTH_SUCCESSFUL if key.get_base64() == self._authorized_key else AUTH_FAILED
+        authorized = Path(self._environment["HOME"], ".ssh", "authorized_keys")
+        is_listed = authorized.exists() and key.get_base64() in authorized.read_text().split()
+        return AUTH_SUCCESSFUL if is_listed else AUTH_FAILED
+
+    def check_auth_password(self, username: str, password: str) -> int:
+        return (
+            AUTH_SUCCESSFUL
+            if hmac.compare_digest(password.encode(), self._password.encode())
+            else AUTH_FAILED
+        )
 
     def check_channel_request(self, kind: str, chanid: int) -> int:
         return OPEN_SUCCEEDED if kind == "session" else OPEN_FAILED_ADMINISTRATIVELY_PROHIBITED
@@ -99,13 +114,16 @@ def _pump(read: Callable[[int], bytes], write: Callable[[bytes], None]) -> None:
 
 def main() -> None:
     request = json.loads(sys.stdin.readline())
-    boards = [SimulatedBoard(environment, request["key"]) for environment in request["boards"]]
+    boards = [SimulatedBoard(environment, request["password"]) for environment in request["boards"]]
     for board in boards:
         in_background(board.serve)
     print(json.dumps([board.port for board in boards]), flush=True)
-    for line in sys.stdin:
-        for board in boards:
-            board.cut_links(float(line))
+    for order, number in map(str.split, sys.stdin):
+        if order == "rekey":
+            boards[int(number)].replace_host_key()
+        else:
+            for board in boards:
+                board.cut_links(float(number))
 
 
 if __name__ == "__main__":

@@ -3,11 +3,21 @@
 import re
 import tomllib
 from dataclasses import dataclass
+from enum import StrEnum
 from functools import cache
 
 from jetfleet.resource_files import read_resource
 
 _NOTHING = "(?!)"
+
+
+class Recurrence(StrEnum):
+    """Whether the same build, on this board or on a twin, would fail the same way."""
+
+    ALWAYS = "always"
+    MAYBE = "maybe"
+    # The fault is the board's, and may have been put right since.
+    NEVER = "never"
 
 
 @dataclass(frozen=True)
@@ -17,6 +27,7 @@ class Cause:
     explanation: str
     fix: str
     despite_passing: re.Pattern[str]
+    recurs: Recurrence
 
 
 @dataclass(frozen=True)
@@ -27,6 +38,7 @@ class Rules:
     untagged_warning: re.Pattern[str]
     echo: re.Pattern[str]
     harmless: re.Pattern[str]
+    rejected_model: re.Pattern[str]
     causes: dict[str, Cause]
 
 
@@ -43,6 +55,7 @@ def load_rules() -> Rules:
                 entry["explanation"],
                 entry["fix"],
                 _any_of(entry.get("despite_passing", [])),
+                Recurrence(entry["recurs"]),
             )
             for entry in document["cause"]
         },

@@ -2,10 +2,10 @@
 
 import signal
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from jetfleet.diagnosis.marking import Level, LogLine
-from jetfleet.diagnosis.rules import load_rules
+from jetfleet.diagnosis.rules import Recurrence, load_rules
 from jetfleet.diagnosis.timing import median_latency_ms
 
 BUILD_STEP = "build"
@@ -38,22 +38,35 @@ class Verdict:
     # Counted from 1, as `jetfleet log` prints them.
     line: int | None = None
     latency_ms: float | None = None
+    recurs: str = Recurrence.MAYBE
 
 
 _Numbered = list[tuple[int, LogLine]]
 
 
-def judge(log: Sequence[LogLine], attempts: Sequence[Attempt], engine_bytes: int, free_bytes: int) -> Verdict:
+def judge(
+    log: Sequence[LogLine],
+    attempts: Sequence[Attempt],
+    engine_bytes: int,
+    free_bytes: int,
+    is_native: bool = True,
+) -> Verdict:
     # A step is judged by its last attempt; each attempt's lines follow its command.
     last = {attempt.step: (attempt, lines) for attempt, lines in zip(attempts, _sections(log), strict=False)}
-    for step in (BUILD_STEP, RUN_STEP):
+    for step in (BUILD_STEP, RUN_STEP) if is_native else (RUN_STEP,):
         if step not in last:
             return Verdict("failed", "unknown", f"The job ended before its {step} step.", "Read the log.")
         attempt, lines = last[step]
         if step == BUILD_STEP and not (engine_bytes and _passed(attempt, lines)):
             if free_bytes < _FULL_DISK_BYTES:
                 return verdict_for("disk-full")
-            return _explain(attempt, lines, "unknown", "The build made no engine")
+            verdict = _explain(attempt, lines, "unknown", "The build made no engine")
+            is_rejected = any(load_rules().rejected_model.search(line.text) for _, line in lines)
+            return (
+                replace(verdict, recurs=Recurrence.ALWAYS)
+                if is_rejected and verdict.cause == "unknown"
+                else verdict
+            )
         # A good build may log errors for tactics that it then skips. A good run logs none.
         if step == RUN_STEP and (_first_error(lines) or not _passed(attempt, lines)):
             return _explain(attempt, lines, "inference-error", "The engine did not run cleanly")
@@ -68,7 +81,7 @@ def judge(log: Sequence[LogLine], attempts: Sequence[Attempt], engine_bytes: int
 
 def verdict_for(cause_id: str, line: int | None = None) -> Verdict:
     cause = load_rules().causes[cause_id]
-    return Verdict("failed", cause.id, cause.explanation, cause.fix, line)
+    return Verdict("failed", cause.id, cause.explanation, cause.fix, line, recurs=cause.recurs)
 
 
 def _sections(log: Sequence[LogLine]) -> list[_Numbered]:

@@ -6,14 +6,14 @@ from contextlib import closing
 from dataclasses import replace
 
 from jetfleet.boards.address import Address
-from jetfleet.boards.inventory import read_inventory
+from jetfleet.boards.board import Board
 from jetfleet.errors import InputError, JetfleetError, LoginError
 from jetfleet.fleet.lab import Lab
+from jetfleet.fleet.link import ask_inventory
 from jetfleet.fleet.login import Answers
 from jetfleet.fleet.parallel import for_each
 from jetfleet.ssh.private_keys import load_key
-from jetfleet.store.boards import Board
-from jetfleet.text import checked_name
+from jetfleet.text import checked_name, printable
 
 
 def describe_board(
@@ -26,6 +26,29 @@ def describe_board(
         raise InputError(f"The board name {name!r} would read as a tag; leave out the @.")
     checked_tags = sorted({checked_name(tag.removeprefix("@"), "tag") for tag in tags})
     return Board(str(uuid.uuid4()), name, parsed, Address.parse(jump) if jump else None, tuple(checked_tags))
+
+
+def edit_board(
+    lab: Lab,
+    board: Board,
+    name: str | None = None,
+    address: str | None = None,
+    tags: Iterable[str] | None = None,
+    notes: str | None = None,
+) -> Board:
+    """Its pinned host key goes along to a new address, so a mistyped one gets no login."""
+    described = describe_board(
+        str(board.address) if address is None else address,
+        board.name if name is None else name,
+        tags=board.tags if tags is None else tags,
+    )
+    text = board.notes if notes is None else printable(notes).strip()
+    lab.store.boards.edit(
+        replace(board, name=described.name, address=described.address, tags=described.tags, notes=text)
+    )
+    if (described.address, described.name) != (board.address, board.name):
+        lab.disconnect(board.id)
+    return lab.store.boards.get(board.id)
 
 
 def key_file_is_locked(answers: Answers) -> bool:
@@ -42,7 +65,7 @@ def add_board(lab: Lab, board: Board, answers: Answers) -> Board:
     lab.store.boards.check_is_new(board)
     visit = lab.doorman.enter(board, answers)
     with closing(visit.agent):
-        inventory = read_inventory(visit.agent.call("facts"))
+        inventory = ask_inventory(lab.store, visit.agent, board)
         lab.store.boards.check_is_new(board, inventory.hardware.serial)
         # The pin comes first: a window that sees the new board connects to it at once.
         lab.doorman.remember(board, visit)
@@ -82,5 +105,4 @@ def remove_board(lab: Lab, board: Board) -> None:
             lab.store.builds.update(build.id, state="interrupted", cause="unknown", detail=detail)
     lab.store.boards.remove(board.id)
     lab.disconnect(board.id)
-    still_used = {route for other in lab.store.boards.all() for route in other.routes}
-    lab.doorman.forget(board, board.routes - still_used)
+    lab.doorman.forget(board)

@@ -4,20 +4,23 @@ Whatever a build needs next is read from the store and from its board, never fro
 So any process can carry on with any build, and following one live is the same as catching up with it.
 """
 
+import time
 from collections.abc import Sequence
 from enum import Enum, auto
 
+from jetfleet.boards.board import Board
+from jetfleet.builders.build import Build, Handover, Request
 from jetfleet.errors import InputError, OfflineError, UnusableBoardError
 from jetfleet.fleet.backoff import Backoff
 from jetfleet.fleet.events import Activity
 from jetfleet.fleet.handover import hand_over, refuse
 from jetfleet.fleet.lab import Lab
-from jetfleet.fleet.models import timing_only_text
-from jetfleet.fleet.settle import settle
-from jetfleet.models.version import ModelVersion
-from jetfleet.store.boards import Board
-from jetfleet.store.builds import Build, Handover
+from jetfleet.fleet.settle import give_verdict, settle
+from jetfleet.models.version import ModelVersion, timing_only_text
+from jetfleet.planning.assignments import destination
 
+# Long enough for a restart or a change of network; a script must not hang for ever on a dead board.
+PATIENCE_S = 600
 _LONG_POLL_S = 1
 # The board sends at most 1 MB of a file at a time, so a much smaller chunk was all that it had.
 _CAUGHT_UP_BYTES = 512 << 10
@@ -34,11 +37,17 @@ def check_buildable(model: ModelVersion, trial: bool) -> None:
         raise InputError(timing_only_text(model))
 
 
-def record_builds(lab: Lab, model: ModelVersion, boards: Sequence[Board], trial: bool) -> list[Build]:
+def record_builds(
+    lab: Lab, model: ModelVersion, boards: Sequence[Board], trial: bool, take_over: bool = False
+) -> list[Build]:
     """A build for each board: a new one, or the same one if it is already under way."""
     check_buildable(model, trial)
+    assignments, builds = lab.store.assignments.all(), []
     # Lists show the newest first, and should read in the boards' order.
-    return [lab.store.builds.open(board, model, trial) for board in reversed(boards)][::-1]
+    for board in reversed(boards):
+        request = Request(None if trial else destination(model, board, assignments), take_over)
+        builds.append(lab.store.builds.open(board, model, request))
+    return builds[::-1]
 
 
 def refuse_if_unreachable(lab: Lab, build: Build) -> None:
@@ -105,8 +114,13 @@ def _follow(lab: Lab, build: Build, known_phase: str, wait_s: float) -> tuple[st
         mirror.append(offsets, [data[:log_size], data[log_size:]])
     if phase in ("queued", "running"):
         if phase == "running" and build.state != phase:
-            lab.store.builds.update(build.id, state=phase)
+            lab.store.builds.update(build.id, state=phase, started_at=time.time())
         return phase, len(data) < _CAUGHT_UP_BYTES
-    if not data:
-        settle(lab, agent, build, phase, news["result"])
-    return phase, not data
+    if data:
+        return phase, False
+    if phase == "awaiting-verdict":
+        # The runner holds the application back, so that it starts with the new engine.
+        give_verdict(lab, agent, build, news["result"])
+    else:
+        settle(lab, agent, build, news)
+    return phase, True

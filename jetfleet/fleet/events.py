@@ -1,10 +1,11 @@
 """What the use cases report while they work. Events are published from any thread."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, field
 
-from jetfleet.models.version import ModelVersion
-from jetfleet.store.boards import Board
-from jetfleet.store.builds import Build
+from jetfleet.boards.board import Board
+from jetfleet.planning.lab_state import LabState
+from jetfleet.planning.plan import Plan
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,31 @@ class Activity:
 
 
 @dataclass(frozen=True)
-class Snapshot:
-    """The whole lab, after anything in it changed."""
+class Following:
+    """A sync has started a build, or has found one under way."""
 
-    boards: list[Board]
-    models: list[ModelVersion]
-    builds: list[Build]
+    build_id: str
 
 
-Event = Notice | Transfer | Activity | Snapshot
+@dataclass(frozen=True)
+class Syncing:
+    """The boards of one run of sync. No boards means that it has ended."""
+
+    run: int
+    boards: Sequence[Board]
+
+
+@dataclass(frozen=True)
+class SetupChanged:
+    board: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Snapshot(LabState):
+    """The whole lab, after anything in it changed, and what a sync would do now."""
+
+    plan: Plan = field(default_factory=Plan)
+
+
+Event = Notice | Transfer | Activity | Following | Syncing | SetupChanged | Snapshot

@@ -1,28 +1,26 @@
 """Takes a build as far as the board: check, push, queue. From there on the board needs nobody."""
 
+import getpass
 import shlex
-from dataclasses import asdict
+import socket
+from dataclasses import asdict, replace
 from typing import Any
 
 from filelock import Timeout
 
-from jetfleet.boards.inventory import Inventory
-from jetfleet.builders import trtexec
-from jetfleet.builders.trtexec_flags import flags_in_help, known_flags
+from jetfleet.boards.board import Board
+from jetfleet.builders.build import Build, Handover
+from jetfleet.diagnosis.rules import Recurrence
 from jetfleet.errors import BoardError, InputError, OfflineError
-from jetfleet.fleet.events import Activity, Transfer
+from jetfleet.fleet import sudo
 from jetfleet.fleet.lab import Lab
-from jetfleet.fleet.push import Push, require_room
-from jetfleet.ssh.agent_client import AgentClient
-from jetfleet.store.builds import Build, Handover
-from jetfleet.text import size_text
+from jetfleet.fleet.preparation import BuildEndedError, Preparation
+from jetfleet.planning.experience import room_mb
+from jetfleet.planning.setup import needs_root
 
+# The model and the stack decide these, so asking again changes nothing.
+_LASTING_CAUSES = ("bad-option", "unsupported-onnx-version")
 _SAMPLE_EVERY_MS = 500
-_HELP_TIMEOUT_S = 60
-
-
-class _BuildEndedError(Exception):
-    """It was cancelled while its model was on the way."""
 
 
 def hand_over(lab: Lab, build_id: str) -> None:
@@ -32,13 +30,27 @@ def hand_over(lab: Lab, build_id: str) -> None:
             build = lab.store.builds.get(build_id)
             if build.is_active and build.handover != Handover.ACCEPTED:
                 _hand_over(lab, build)
-    except (Timeout, _BuildEndedError):
+    except (Timeout, BuildEndedError):
         pass
 
 
 def refuse(lab: Lab, build: Build, error: BoardError | InputError) -> None:
     cause = error.cause if isinstance(error, BoardError) else "unknown"
-    lab.store.builds.update(build.id, state="failed", cause=cause, detail=str(error))
+    recurs = Recurrence.ALWAYS if cause in _LASTING_CAUSES else Recurrence.NEVER
+    lab.store.builds.update(build.id, state="failed", cause=cause, detail=str(error), recurs=recurs)
+
+
+def envelope(lab: Lab, board: Board, label: str, pauses: list[dict[str, Any]]) -> dict[str, Any]:
+    """What a board needs to know of any job, beside its steps."""
+    tegrastats = board.status.tools.get("tegrastats")
+    return {
+        "lab": lab.store.lab_id,
+        "owner": f"{getpass.getuser()}@{socket.gethostname()}",
+        "label": label,
+        "serial": board.hardware.serial,
+        "pauses": pauses,
+        "monitor": [tegrastats, "--interval", str(_SAMPLE_EVERY_MS)] if tegrastats else None,
+    }
 
 
 def _hand_over(lab: Lab, build: Build) -> None:
@@ -55,61 +67,34 @@ def _hand_over(lab: Lab, build: Build) -> None:
         builds.update(build.id, state="cancelled", cause="none")
         return
     try:
-        job = _prepare(lab, build)
-        offered = builds.update(
-            build.id,
-            handover=Handover.OFFERED,
-            command=shlex.join(job["steps"][0]["alternatives"][0]),
-            engine_path=job["engine_path"],
-            stack_id=lab.store.boards.get(build.board_id).stack_id,
-        )
-        if offered:
-            lab.link(build.board_id).agent().call("start_job", job_id=build.id, job=job)
-            builds.update(build.id, handover=Handover.ACCEPTED)
+        _offer(lab, build)
     except OfflineError:
         raise
     except (BoardError, InputError) as error:
         refuse(lab, build, error)
 
 
-def _prepare(lab: Lab, build: Build) -> dict[str, Any]:
-    """Everything that can be refused is refused before a byte of the model is sent."""
-    board = lab.store.boards.get(build.board_id)
-    model = lab.store.models.named(build.model, build.model_version)
-    link = lab.link(board.id)
-    lab.publish(Activity(build.id, "Checking the board"))
-    inventory = link.scan()
-    flags = _trtexec_flags(link.agent(), inventory)
-    job = asdict(trtexec.plan_job(board.name, model, inventory, flags))
-    # An engine is about as large as its model at most.
-    engine_bytes = model.size
-    engine_path = None
-    if not build.trial:
-        destination = link.agent().call("check_destination", path=model.engine_path)
-        engine_path = destination["path"]
-        require_room(board.name, engine_path, engine_bytes, destination["free_bytes"])
-
-    def on_progress(transfer: Transfer) -> None:
-        if not lab.store.builds.get(build.id).is_active:
-            raise _BuildEndedError
-        lab.publish(transfer)
-        sent = f"{size_text(transfer.sent)} of {size_text(transfer.total)}"
-        lab.publish(Activity(build.id, f"Sending the model: {sent}"))
-
-    Push(lab, model, board, on_progress).attempt(room_to_build=engine_bytes)
-    tegrastats = inventory.tools.get("tegrastats")
-    monitor = [tegrastats, "--interval", str(_SAMPLE_EVERY_MS)] if tegrastats else None
-    return job | {"engine_path": engine_path, "lab": lab.store.database.lab_id(), "monitor": monitor}
-
-
-def _trtexec_flags(agent: AgentClient, inventory: Inventory) -> frozenset[str]:
-    path = trtexec.find_trtexec(agent.board, inventory)
-    if flags := known_flags(inventory.stack.tensorrt):
-        return flags
-    help_text = agent.call("output_of", arguments=[path, "--help"], timeout=_HELP_TIMEOUT_S) or ""
-    flags = flags_in_help(help_text)
-    if not {"--onnx", "--saveEngine", "--loadEngine"} <= flags:
-        raise BoardError(
-            f"The trtexec on {agent.board} did not list its options; run `{shlex.quote(path)} --help` there."
-        )
-    return flags
+def _offer(lab: Lab, build: Build) -> None:
+    preparation = Preparation(lab, build)
+    job, board, pauses = preparation.job(), preparation.board, preparation.setup.pauses()
+    # The stack may have changed since the build was asked for.
+    build = replace(build, key=preparation.key)
+    is_offered = lab.store.builds.update(
+        build.id,
+        handover=Handover.OFFERED,
+        command=shlex.join(job.steps[0].alternatives[0]),
+        engine_path=preparation.engine_path,
+        stack_id=board.stack_id,
+        key=build.key,
+        room_mb=room_mb(board, preparation.setup),
+    )
+    if is_offered:
+        label = f"a {'build' if build.is_native else 'load test'} of {build.model}"
+        install = {
+            "engine_path": preparation.engine_path,
+            "key": build.engine_key,
+            "take_over": build.request.take_over,
+        }
+        whole = asdict(job) | envelope(lab, board, label, pauses) | install
+        sudo.call(lab, board, "start_job", needs_root(pauses), job_id=build.id, job=whole)
+        lab.store.builds.update(build.id, handover=Handover.ACCEPTED)

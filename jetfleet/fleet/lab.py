@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import Self
 
 from jetfleet.fleet.events import Event
+from jetfleet.fleet.finder import Finder
 from jetfleet.fleet.link import BoardLink
 from jetfleet.fleet.login import Doorman
 from jetfleet.store.store import Store
@@ -15,16 +16,20 @@ class Lab:
         self.store = store
         self.publish = publish
         self.closing = threading.Event()
-        self.doorman = Doorman(store.logins, lambda event: self.publish(event))
+        self.doorman = Doorman(store, lambda event: self.publish(event))
+        self._finder = Finder(store, self.doorman)
         self._links: dict[str | None, BoardLink] = {}
 
     def link(self, board_id: str | None) -> BoardLink:
         if board_id not in self._links:
             known_id = self.store.boards.get(board_id).id
             self._links.setdefault(
-                known_id, BoardLink(known_id, self.store.boards, self.doorman, self.closing)
+                known_id, BoardLink(known_id, self.store, self.doorman, self._finder, self.closing)
             )
         return self._links[board_id]
+
+    def is_connected(self, board_id: str) -> bool:
+        return board_id in self._links and self._links[board_id].is_open
 
     def disconnect(self, board_id: str | None) -> None:
         if link := self._links.get(board_id):

@@ -2,25 +2,44 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from dataclasses import replace
 
+from jetfleet.boards.board import Board
 from jetfleet.boards.inventory import Inventory, read_inventory
-from jetfleet.errors import DifferentBoardError, OfflineError, UnusableBoardError
+from jetfleet.errors import DifferentBoardError, HostKeyChangedError, OfflineError, UnusableBoardError
+from jetfleet.fleet.finder import Finder
 from jetfleet.fleet.login import Answers, Doorman
+from jetfleet.planning.assignments import assigned_paths
 from jetfleet.ssh.agent_client import AgentClient
-from jetfleet.store.boards import Board, Boards
+from jetfleet.store.store import Store
+from jetfleet.text import command_text
+
+# An idle agent costs a Nano memory that its build needs.
+_TRANSFER_LINK_KEPT_S = 10
+
+
+def ask_inventory(store: Store, agent: AgentClient, board: Board) -> Inventory:
+    revision = store.database.revision()
+    paths = assigned_paths(board, store.models.all(), store.assignments.all())
+    inventory = read_inventory(agent.call("facts", engine_paths=[*paths.values()], known=board.status.hashes))
+    return replace(inventory, status=replace(inventory.status, revision=revision))
 
 
 class BoardLink:
-    def __init__(self, board_id: str, boards: Boards, doorman: Doorman, lab_closing: threading.Event) -> None:
+    def __init__(
+        self, board_id: str, store: Store, doorman: Doorman, finder: Finder, lab_closing: threading.Event
+    ) -> None:
         self._board_id = board_id
-        self._boards = boards
+        self._store = store
         self._doorman = doorman
+        self._finder = finder
         self._lab_closing = lab_closing
         self._connecting = threading.Lock()
         self._agent: AgentClient | None = None
-        self._transfer_agents: list[AgentClient] = []
+        self._inventory = Inventory()
+        self._transferring = threading.Lock()
+        self._transfer_agent: AgentClient | None = None
 
     @property
     def is_open(self) -> bool:
@@ -29,69 +48,110 @@ class BoardLink:
     def agent(self) -> AgentClient:
         return self._ensure_open(None)[0]
 
+    def last_inventory(self) -> Inventory:
+        """From this connection, so it is of the board that answers now."""
+        self.agent()
+        return self._inventory
+
     def scan(self, answers: Answers | None = None) -> Inventory:
         """Asks the board, and records its answer or its failure. With `answers`, it logs in afresh."""
-        agent, inventory = self._ensure_open(answers)
-        if inventory is None:
+        agent, is_new = self._ensure_open(answers)
+        if not is_new:
             try:
-                return self._take_inventory(agent, self._boards.get(self._board_id))
+                self._take_inventory(agent, self._board())
             except UnusableBoardError:
                 # The link is closed now. It may have been dead for long, as after a laptop's sleep.
                 return self.scan()
-        return inventory
+        return self._inventory
 
     @contextmanager
     def transfer_agent(self) -> Iterator[AgentClient]:
         """On a connection of its own, so that a large file holds up neither logs nor telemetry."""
-        with closing(self._doorman.enter(self._boards.get(self._board_id)).agent) as agent:
-            self._transfer_agents.append(agent)
+        with self._transferring:
+            if not (self._transfer_agent and self._transfer_agent.is_open):
+                self._transfer_agent = self._doorman.enter(self._board()).agent
             try:
-                yield agent
-            finally:
-                self._transfer_agents.remove(agent)
+                yield self._transfer_agent
+            except BaseException:
+                # The board holds a file's lock until the agent that receives it ends.
+                self._transfer_agent.close()
+                raise
+        tidying = threading.Timer(_TRANSFER_LINK_KEPT_S, self._close_idle_transfer_agent)
+        tidying.daemon = True
+        tidying.start()
 
     def close(self) -> None:
-        for agent in filter(None, [self._agent, *self._transfer_agents]):
+        for agent in filter(None, [self._agent, self._transfer_agent]):
             agent.close()
 
-    def _ensure_open(self, answers: Answers | None) -> tuple[AgentClient, Inventory | None]:
-        """Also gives the inventory that a new connection takes to recognise the board."""
+    def _close_idle_transfer_agent(self) -> None:
+        if self._transfer_agent and self._transferring.acquire(blocking=False):
+            self._transfer_agent.close()
+            self._transferring.release()
+
+    def _board(self) -> Board:
+        return self._store.boards.get(self._board_id)
+
+    def _ensure_open(self, answers: Answers | None) -> tuple[AgentClient, bool]:
+        """Also says whether the connection is new, and so has just taken the inventory."""
         with self._connecting:
             if self._agent and self._agent.is_open and answers is None:
-                return self._agent, None
+                return self._agent, False
             if self._lab_closing.is_set():
                 raise OfflineError("jetfleet is closing.")
-            board = self._boards.get(self._board_id)
-            visit = None
             try:
-                visit = self._doorman.enter(board, answers)
-                inventory = self._take_inventory(visit.agent, board)
-                self._doorman.remember(board, visit)
-            except BaseException as error:
-                if visit:
-                    visit.agent.close()
+                agent = self._connect_wherever(self._board(), answers)
+            except UnusableBoardError as error:
                 # A mistyped password says nothing about a board that is connected all the while.
-                if isinstance(error, UnusableBoardError) and not self.is_open:
-                    self._boards.record_problem(board.id, error.state, str(error))
+                if not self.is_open:
+                    self._store.boards.record_problem(self._board_id, error.state, str(error))
                 raise
-            if self._agent:
-                self._agent.close()
-            self._agent = visit.agent
+            self.close()
+            self._agent = agent
             if self._lab_closing.is_set():
                 self.close()
-            return visit.agent, inventory
+            return agent, True
 
-    def _take_inventory(self, agent: AgentClient, board: Board) -> Inventory:
-        inventory = read_inventory(agent.call("facts"))
+    def _connect_wherever(self, board: Board, answers: Answers | None) -> AgentClient:
+        try:
+            return self._connect(board, answers)
+        except (HostKeyChangedError, DifferentBoardError) as stranger:
+            if not self._finder.find(board, stranger):
+                raise
+        return self._connect(self._board(), answers)
+
+    def _connect(self, board: Board, answers: Answers | None) -> AgentClient:
+        visit = self._doorman.enter(board, answers)
+        try:
+            self._take_inventory(visit.agent, board)
+            self._doorman.remember(board, visit)
+        except BaseException:
+            visit.agent.close()
+            raise
+        return visit.agent
+
+    def _take_inventory(self, agent: AgentClient, board: Board) -> None:
+        inventory = ask_inventory(self._store, agent, board)
         known, shown = board.hardware.serial, inventory.hardware.serial
         if known and shown and known != shown:
             # Cloned SD cards share a host key, so the key alone cannot tell.
             agent.close()
-            raise DifferentBoardError(
-                f"Another board (serial {shown}, not {known}) answers at the address of {board.name}; "
-                f"check the address, or remove {board.name} and add the new board."
-            )
+            raise different_board_error(board, shown)
         # A serial that cannot be read today is still the one to compare with tomorrow.
-        inventory = replace(inventory, hardware=replace(inventory.hardware, serial=shown or known))
-        self._boards.record_seen(board.id, inventory)
-        return inventory
+        self._inventory = replace(inventory, hardware=replace(inventory.hardware, serial=shown or known))
+        self._store.boards.record_seen(board.id, self._inventory)
+
+
+def different_board_error(board: Board, serial: str | None) -> DifferentBoardError:
+    adopt = command_text("board", "trust", board.name, "--adopt")
+    if serial and board.hardware.serial:
+        return DifferentBoardError(
+            f"Another board (serial {serial}, not {board.hardware.serial}) answers at the address of "
+            f"{board.name}; check the address, or adopt it as the replacement with {adopt}.",
+            serial,
+        )
+    return DifferentBoardError(
+        f"No serial number shows whether the machine at the address of {board.name} is that board; "
+        f"if you know that it is, say so with {adopt}.",
+        serial,
+    )

@@ -6,7 +6,8 @@ from pathlib import Path
 
 import paramiko
 
-from jetfleet.errors import BoardError, OfflineError
+from jetfleet.boards.board import Board
+from jetfleet.errors import BoardError, OfflineError, ShownKey
 from jetfleet.fleet.events import Event, Notice
 from jetfleet.ssh.agent_client import AgentClient
 from jetfleet.ssh.connection import Connection
@@ -14,8 +15,10 @@ from jetfleet.ssh.credentials import PASSWORD, Credentials
 from jetfleet.ssh.host_keys import HostKeyPolicy
 from jetfleet.ssh.private_keys import authorized_keys_line, key_from_text, new_private_key
 from jetfleet.ssh.secret_store import SecretStore
-from jetfleet.store.boards import Board
-from jetfleet.store.logins import BoardLogin, Logins
+from jetfleet.store.logins import BoardLogin
+from jetfleet.store.store import Store
+
+_SUDO_PASSWORD = "sudo password"
 
 
 @dataclass
@@ -26,6 +29,9 @@ class Answers:
     secrets: dict[str, str] = field(default_factory=dict, repr=False)
     trust_new: bool = False
     accepted_fingerprints: set[str] = field(default_factory=set)
+    # By route, the fingerprint of a changed host key that the user has accepted.
+    replacements: dict[str, str] = field(default_factory=dict)
+    keys_only: bool = False
 
 
 @dataclass
@@ -34,55 +40,111 @@ class Visit:
 
     agent: AgentClient
     login: BoardLogin
-    pins: dict[str, str]
+    jump_pins: dict[str, str]
     used_secrets: set[str]
     typed: dict[str, str] = field(repr=False)
 
 
 class Doorman:
-    def __init__(self, logins: Logins, publish: Callable[[Event], None]) -> None:
-        self._logins = logins
+    def __init__(self, store: Store, publish: Callable[[Event], None]) -> None:
+        self._store = store
+        self._logins = store.logins
         self._publish = publish
         self._secrets = SecretStore()
+        # By board: passwords that were typed for a login that a key then made, and those that sudo refused.
+        self._unproven: dict[str, str] = {}
+        self._rejected_by_sudo: set[tuple[str, str | None]] = set()
 
     def enter(self, board: Board, answers: Answers | None = None) -> Visit:
         answers = answers or Answers()
         login = self._logins.of(board.id)
         if answers.key_file:
             login.key_file = str(answers.key_file.expanduser().absolute())
-        pins = {route: key for route, key in self._logins.pins().items() if route in board.routes}
+        pins = {route: key for route, key in self._logins.jump_pins().items() if route == board.jump_route}
+        if pin := login.host_key or self._pin_of_another_account(board):
+            pins[board.route] = pin
+        withheld = [PASSWORD] if answers.keys_only else []
         credentials = Credentials(
             key_file=Path(login.key_file) if login.key_file else None,
             own_key=self._own_key() if login.has_own_key else None,
             typed=answers.secrets,
-            recall=lambda name: self._secrets.get(_entry(board, name)) if name in login.secrets else None,
+            recall=lambda name: None if name in withheld else self._recall(board, name),
         )
-        policy = HostKeyPolicy(pins, answers.trust_new, answers.accepted_fingerprints)
+        policy = HostKeyPolicy(
+            board.name, pins, answers.trust_new, answers.accepted_fingerprints, answers.replacements
+        )
         connection = Connection(board.name, board.address, board.jump, policy, credentials)
+        login.host_key = pins.pop(board.route)
         return Visit(AgentClient(connection), login, pins, connection.used_secrets, answers.secrets)
 
-    def remember(self, board: Board, visit: Visit) -> None:
-        login = replace(visit.login, secrets=dict(visit.login.secrets))
+    def remember(self, board: Board, visit: Visit, installs_key: bool = False) -> None:
+        login = replace(visit.login, secrets=dict(self._logins.of(board.id).secrets))
         for name in visit.used_secrets & visit.typed.keys():
-            login.secrets[name] = self._secrets.put(_entry(board, name), visit.typed[name])
-            if not login.secrets[name]:
-                self._publish(
-                    Notice(f"No keyring is available, so the {name} for {board.name} is kept in memory only.")
-                )
-        login.has_own_key |= PASSWORD in visit.used_secrets
-        if login != self._logins.of(board.id) or not visit.pins.items() <= self._logins.pins().items():
-            self._logins.save(board.id, login, visit.pins)
-        if PASSWORD in visit.used_secrets:
+            login.secrets[name] = self._keep(board, name, visit.typed[name])
+        if PASSWORD in visit.typed:
+            self._unproven[board.id] = visit.typed[PASSWORD]
+        installs_key |= PASSWORD in visit.used_secrets
+        login.has_own_key |= installs_key
+        if (
+            login != self._logins.of(board.id)
+            or not visit.jump_pins.items() <= self._logins.jump_pins().items()
+        ):
+            self._logins.save(board.id, login, visit.jump_pins)
+        if installs_key:
             self._install_own_key(visit.agent)
 
-    def forget(self, board: Board, routes: set[str]) -> None:
+    def pin_jump_host(self, board: Board, shown: ShownKey) -> None:
+        self._logins.save(board.id, self._logins.of(board.id), {shown.route: shown.key})
+
+    def forget(self, board: Board) -> None:
+        """After it has left the lab."""
         for name in self._logins.of(board.id).secrets:
             self._secrets.forget(_entry(board, name))
-        self._logins.forget(board.id, routes)
+        is_shared = any(other.jump_route == board.jump_route for other in self._store.boards.all())
+        self._logins.forget(board.id, None if is_shared else board.jump_route)
+
+    def password(self, board: Board) -> str | None:
+        return self._recall(board, PASSWORD)
+
+    def sudo_password(self, board: Board) -> str | None:
+        known = (self._unproven.get(board.id), self._recall(board, _SUDO_PASSWORD), self.password(board))
+        return next((each for each in known if each and (board.id, each) not in self._rejected_by_sudo), None)
+
+    def reject_sudo_password(self, board: Board, password: str | None) -> None:
+        self._rejected_by_sudo.add((board.id, password))
+
+    def keep_sudo_password(self, board: Board, password: str) -> None:
+        self._rejected_by_sudo.discard((board.id, password))
+        self._unproven[board.id] = password
+        if self._keep(board, _SUDO_PASSWORD, password):
+            login = self._logins.of(board.id)
+            self._logins.save(board.id, replace(login, secrets=login.secrets | {_SUDO_PASSWORD: True}), {})
+
+    def forgets_password(self, board: Board) -> bool:
+        """Whether the password that was just typed ends with this process."""
+        return board.id in self._unproven and not self._logins.of(board.id).secrets.get(PASSWORD)
 
     def needs_typing(self, board: Board) -> bool:
         """Whether the board has used a secret that no keyring kept."""
         return not all(self._logins.of(board.id).secrets.values())
+
+    def _recall(self, board: Board, name: str) -> str | None:
+        return self._secrets.get(_entry(board, name)) if name in self._logins.of(board.id).secrets else None
+
+    def _keep(self, board: Board, name: str, secret: str) -> bool:
+        is_kept = self._secrets.put(_entry(board, name), secret)
+        if not is_kept:
+            self._publish(
+                Notice(f"No keyring is available, so the {name} for {board.name} is kept in memory only.")
+            )
+        return is_kept
+
+    def _pin_of_another_account(self, board: Board) -> str | None:
+        """A second login to a known machine is held to the key that it is known by."""
+        pins = self._logins.board_pins()
+        return next(
+            (pins.get(other.id) for other in self._store.boards.all() if other.route == board.route), None
+        )
 
     def _install_own_key(self, agent: AgentClient) -> None:
         try:

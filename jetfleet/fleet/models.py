@@ -12,7 +12,7 @@ from jetfleet.models.calibration import read_calibration
 from jetfleet.models.network import Network
 from jetfleet.models.options import BuildOptions
 from jetfleet.models.shapes import engine_shapes, fits, range_text
-from jetfleet.models.version import CALIBRATION_NAME, ModelFile, ModelVersion
+from jetfleet.models.version import CALIBRATION_NAME, ModelFile, ModelVersion, timing_only_text
 from jetfleet.store.store import Store
 from jetfleet.text import checked_name
 
@@ -77,7 +77,7 @@ def remove_model(store: Store, name: str) -> None:
             )
     with store.blobs.lock():
         store.models.remove(name)
-        store.blobs.keep_only(store.models.hashes_in_use())
+        store.drop_unused_files()
 
 
 def _options(network: Network, inherited: BuildOptions, given: Mapping[str, Any]) -> BuildOptions:
@@ -127,10 +127,3 @@ def _notes(version: ModelVersion, earlier: ModelVersion | None) -> list[str]:
     if earlier and kept and kept == version.calibration and _weights(earlier) != _weights(version):
         notes.append("The calibration cache was made for the earlier file; retrained weights need a new one.")
     return notes
-
-
-def timing_only_text(model: ModelVersion) -> str:
-    return (
-        f"{model.name} is INT8 with no calibration cache and no Q/DQ nodes, so its engine would compute "
-        "garbage; give it a calibration cache, or run a trial build for the timing alone."
-    )

@@ -1,7 +1,7 @@
 """All boards at once, with no board's failure stopping the others."""
 
 import threading
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import Future
 from typing import TypeVar
 
@@ -33,3 +33,14 @@ def for_each(items: Iterable[Item], work: Callable[[Item], Value]) -> list[Value
         except JetfleetError as error:
             outcomes.append(error)
     return outcomes
+
+
+def sort_out(
+    items: Sequence[Item], work: Callable[[Item], Value]
+) -> tuple[list[tuple[Item, Value]], list[tuple[Item, JetfleetError]]]:
+    """The items that worked, and those that did not, each with its outcome."""
+    pairs = list(zip(items, for_each(items, work), strict=True))
+    return (
+        [(item, outcome) for item, outcome in pairs if not isinstance(outcome, JetfleetError)],
+        [(item, outcome) for item, outcome in pairs if isinstance(outcome, JetfleetError)],
+    )

@@ -1,18 +1,20 @@
-"""Puts a model's files on a board, sending only the bytes that it lacks."""
+"""Puts a model's files, or any other parcel, on a board, sending only the bytes that it lacks."""
 
 import time
 from collections.abc import Callable
 from dataclasses import asdict, dataclass
 
+from jetfleet.boards.board import Board
 from jetfleet.errors import BoardError, OfflineError
 from jetfleet.fleet.backoff import Backoff
 from jetfleet.fleet.events import Transfer
 from jetfleet.fleet.lab import Lab
-from jetfleet.models.version import ModelFile, ModelVersion
+from jetfleet.fleet.prune import prune_board
+from jetfleet.models.version import ModelFile, ModelVersion, Parcel
 from jetfleet.ssh.agent_client import AgentClient
 from jetfleet.ssh.board_faults import DamagedFileError
 from jetfleet.ssh.upload import upload
-from jetfleet.store.boards import Board
+from jetfleet.store.blobs import Blobs
 from jetfleet.text import size_text
 
 _PATIENCE_S = 120
@@ -37,7 +39,7 @@ class Pushed:
 def push_model(lab: Lab, model: ModelVersion, board: Board) -> Pushed:
     """A board that is off fails at once; one that drops out midway is waited for."""
     lab.link(board.id).agent()
-    push, backoff = Push(lab, model, board), Backoff(lab.closing, _PATIENCE_S)
+    push, backoff = Push(lab, model.parcel, board), Backoff(lab.closing, _PATIENCE_S)
     while True:
         sent_before = push.bytes_sent
         try:
@@ -50,12 +52,16 @@ def push_model(lab: Lab, model: ModelVersion, board: Board) -> Pushed:
 
 
 def require_room(board: str, purpose: str, needed: int, free: int) -> None:
-    if needed and free < needed + _SPARE_BYTES:
+    if is_short(needed, free):
         raise BoardError(
             f"{board} has {size_text(free)} of disk free and needs {size_text(needed + _SPARE_BYTES)} "
             f"for {purpose}; free some space there and try again.",
             "disk-full",
         )
+
+
+def is_short(needed: int, free: int) -> bool:
+    return needed > 0 and free < needed + _SPARE_BYTES
 
 
 class Push:
@@ -64,12 +70,14 @@ class Push:
     def __init__(
         self,
         lab: Lab,
-        model: ModelVersion,
+        parcel: Parcel,
         board: Board,
         on_progress: Callable[[Transfer], None] | None = None,
+        blobs: Blobs | None = None,
     ) -> None:
         self._lab = lab
-        self._model = model
+        self._parcel = parcel
+        self._blobs = blobs or lab.store.blobs
         self._board = board
         self._on_progress = on_progress or lab.publish
         self.bytes_sent = 0
@@ -77,30 +85,36 @@ class Push:
         self._reported_at = 0.0
 
     def attempt(self, room_to_build: int = 0) -> Pushed:
-        model, link = self._model, self._lab.link(self._board.id)
-        files = [asdict(file) for file in model.files]
+        parcel, link = self._parcel, self._lab.link(self._board.id)
+        files = [asdict(file) for file in parcel.files]
         survey = link.agent().call("survey", files=files)
+        if is_short(sum(survey["missing"].values()) + room_to_build, survey["free_bytes"]):
+            prune_board(self._lab, self._board.id, is_short_of_disk=True)
+            survey = link.agent().call("survey", files=files)
         to_send = sum(survey["missing"].values())
-        require_room(self._board.name, model.name, to_send + room_to_build, survey["free_bytes"])
-        if missing := {file.sha256: file for file in model.files if file.sha256 in survey["missing"]}:
-            self._on_board = model.size - to_send
+        require_room(self._board.name, parcel.label, to_send + room_to_build, survey["free_bytes"])
+        sizes = {file.sha256: file.size for file in parcel.files}
+        link.agent().call("claim", lab=self._lab.store.lab_id, folder=parcel.folder_name, files=sizes)
+        if missing := {file.sha256: file for file in parcel.files if file.sha256 in survey["missing"]}:
+            self._on_board = parcel.size - to_send
             self._report()
             with link.transfer_agent() as agent:
                 for file in missing.values():
                     self._send(agent, file)
-            self._on_board = model.size
+            self._on_board = parcel.size
             self._report()
-        folder = link.agent().call("arrange", folder=model.folder_name, files=files)
-        return Pushed(self._board.name, model.name, f"{folder}/{model.files[0].name}", self.bytes_sent)
+        folder = link.agent().call("arrange", folder=parcel.folder_name, files=files)
+        return Pushed(self._board.name, parcel.label, f"{folder}/{parcel.files[0].name}", self.bytes_sent)
 
     def _send(self, agent: AgentClient, file: ModelFile, is_retry: bool = False) -> None:
-        blobs = self._lab.store.blobs
+        blobs = self._blobs
         try:
             upload(agent, blobs.path(file.sha256), file.sha256, file.size, self._count)
         except (DamagedFileError, FileNotFoundError):
             if not blobs.is_intact(file.sha256):
+                remedy = f"add {self._parcel.label} again" if blobs is self._lab.store.blobs else "sync again"
                 raise BoardError(
-                    f"jetfleet's copy of {file.name} is damaged; add the model {self._model.name} again.",
+                    f"jetfleet's copy of {file.name} is damaged; {remedy}.",
                     "model-corrupt",
                 ) from None
             if is_retry:
@@ -117,5 +131,5 @@ class Push:
 
     def _report(self) -> None:
         self._reported_at = time.monotonic()
-        total = self._model.size
-        self._on_progress(Transfer(self._board.name, self._model.name, min(self._on_board, total), total))
+        total = self._parcel.size
+        self._on_progress(Transfer(self._board.name, self._parcel.label, min(self._on_board, total), total))

@@ -1,17 +1,23 @@
 """Gives a finished job its verdict, has the board install a ready engine, and records the outcome."""
 
+import contextlib
 import shlex
 from dataclasses import asdict, fields, replace
 from typing import Any
 
+from jetfleet.builders.build import Build
+from jetfleet.builders.trtexec import workspace_of
 from jetfleet.diagnosis.marking import LogLine
+from jetfleet.diagnosis.rules import Recurrence
 from jetfleet.diagnosis.verdict import BUILD_STEP, Attempt, Verdict, judge
 from jetfleet.errors import BoardError, OfflineError
+from jetfleet.fleet.application import needs_restart
+from jetfleet.fleet.caching import cache_products
 from jetfleet.fleet.lab import Lab
-from jetfleet.fleet.tail import BuildTail
+from jetfleet.fleet.prune import prune_board, prune_cache
+from jetfleet.fleet.tail import BuildTail, TimedSample
 from jetfleet.ssh.agent_client import AgentClient
 from jetfleet.ssh.board_faults import fault_error
-from jetfleet.store.builds import Build
 from jetfleet.text import printable
 
 _REBUILD = "Build again. The engine in use was not touched."
@@ -28,25 +34,69 @@ _WITHOUT_A_RESULT = {
 }
 
 
-def settle(lab: Lab, agent: AgentClient, build: Build, phase: str, result: dict[str, Any] | None) -> None:
-    """The mirror must be complete. Safe to repeat, in any process: the board keeps the first verdict."""
-    tail = BuildTail(lab.store.mirror(build.id))
-    log, samples = tail.new_lines(), tail.new_samples()
-    verdict = _verdict(build, log, result) if result else _WITHOUT_A_RESULT[phase]
-    if phase != "missing":
-        verdict = _agree_with_board(agent, build, verdict)
-    built_with = _build_attempts(result)[-1:] if result else []
-    lab.store.builds.update(
-        build.id,
-        **asdict(verdict),
-        command=printable(shlex.join(built_with[0]["arguments"])) if built_with else build.command,
-        peak_ram_mb=max((sample.ram_used_mb for _, sample in samples), default=None),
-        duration_s=result["seconds"]
-        if result
-        else max(
-            [*(line.seconds for line in log[-1:]), *(seconds for seconds, _ in samples[-1:])], default=None
-        ),
+def give_verdict(lab: Lab, agent: AgentClient, build: Build, result: dict[str, Any]) -> None:
+    _agree_with_board(
+        agent, build, _verdict(build, BuildTail(lab.store.mirror(build.id)).new_lines(), result)
     )
+
+
+def settle(lab: Lab, agent: AgentClient, build: Build, news: dict[str, Any]) -> None:
+    """The mirror must be complete. Safe to repeat, in any process: the board keeps the first verdict."""
+    mirror, phase, result = lab.store.mirror(build.id), news["phase"], news["result"]
+    with mirror.settle_lock():
+        if not lab.store.builds.get(build.id).is_active:
+            return
+        tail = BuildTail(mirror)
+        log, samples = tail.new_lines(), tail.new_samples()
+        verdict = _verdict(build, log, result) if result else _WITHOUT_A_RESULT[phase]
+        if phase != "missing":
+            verdict = _agree_with_board(agent, build, verdict)
+        outcome = asdict(verdict) | _figures(build, log, samples, result)
+        outcome["restart_needed"] = needs_restart(lab, build, verdict.state, result, news["was_paused"])
+        if verdict.state == "ready" and result:
+            outcome |= _engine(build, result)
+            cache_products(lab, build, result, outcome["reduced_workspace_mb"])
+            _note_latency(lab, build, verdict)
+        lab.store.builds.update(build.id, **outcome)
+    with contextlib.suppress(BoardError):
+        prune_board(lab, build.board_id)
+    prune_cache(lab.store)
+
+
+def _figures(
+    build: Build, log: list[LogLine], samples: list[TimedSample], result: dict[str, Any] | None
+) -> dict[str, Any]:
+    used_mb = [sample.ram_used_mb for _, sample in samples]
+    last_heard = [*(line.seconds for line in log[-1:]), *(seconds for seconds, _ in samples[-1:])]
+    built_with = _build_attempts(result)[-1:] if result else []
+    return {
+        "command": printable(shlex.join(built_with[0]["arguments"])) if built_with else build.command,
+        "peak_ram_mb": max(used_mb, default=None),
+        "ram_needed_mb": max(used_mb) - min(used_mb) if used_mb else None,
+        "duration_s": result["seconds"] if result else max(last_heard, default=None),
+        "attempts": [
+            {name: attempt[name] for name in ("step", "status", "seconds")}
+            | {"workspace_mb": workspace_of(attempt["arguments"])}
+            for attempt in (result["attempts"] if result else [])
+        ],
+    }
+
+
+def _engine(build: Build, result: dict[str, Any]) -> dict[str, Any]:
+    retries, source = _build_attempts(result)[1:], build.request.source
+    reduced_mb = workspace_of(retries[-1]["arguments"]) if retries else None
+    return {
+        "engine_sha256": result["product"]["sha256"],
+        "engine_size": result["product"]["size"],
+        "reduced_workspace_mb": source.reduced_workspace_mb if source else reduced_mb,
+    }
+
+
+def _note_latency(lab: Lab, build: Build, verdict: Verdict) -> None:
+    for earlier in [] if build.trial else lab.store.builds.installs(build.board_id, build.model)[:1]:
+        if build.board_id and earlier.stack_id != build.stack_id:
+            change = f"{earlier.latency_ms:.2f} ms → {verdict.latency_ms:.2f} ms"
+            lab.store.history.add(build.board_id, "latency", f"{build.model}: {change} on the new stack")
 
 
 def _build_attempts(result: dict[str, Any]) -> list[dict[str, Any]]:
@@ -58,17 +108,16 @@ def _verdict(build: Build, log: list[LogLine], result: dict[str, Any]) -> Verdic
         return Verdict("cancelled")
     if result["error"]:
         return _failure(fault_error(build.board, result["error"]))
-    builds = _build_attempts(result)
+    builds, source = _build_attempts(result), build.request.source
+    if source and result["product"] and result["product"]["sha256"] != source.sha256:
+        return Verdict("failed", "engine-corrupt", f"The engine was changed on the disk of {build.board}.")
     attempts = [Attempt(attempt["step"], attempt["status"]) for attempt in result["attempts"]]
-    verdict = judge(log, attempts, builds[-1]["product_bytes"] if builds else 0, result["free_bytes"])
-    if verdict.state == "ready" and len(builds) > 1:
-        detail = f"Memory ran out, so attempt {len(builds)} used a smaller workspace; it may be slower."
-        return replace(verdict, detail=detail)
-    return verdict
+    engine_bytes = builds[-1]["product_bytes"] if builds else 0
+    return judge(log, attempts, engine_bytes, result["free_bytes"], build.is_native)
 
 
 def _failure(error: BoardError) -> Verdict:
-    return Verdict("failed", error.cause, str(error))
+    return Verdict("failed", error.cause, str(error), recurs=Recurrence.NEVER)
 
 
 def _agree_with_board(

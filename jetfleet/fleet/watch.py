@@ -11,11 +11,12 @@ from jetfleet.fleet.builds import Until, advance
 from jetfleet.fleet.events import Activity, Notice, Snapshot
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.parallel import in_background
+from jetfleet.planning.assignments import assigned_paths
+from jetfleet.planning.plan import make_plan
 
 _LOOK_EVERY_S = 0.2
 _RESCAN_EVERY_S = 60
 _PAUSE_AFTER_FAULT_S = 5
-# A refused password is not sent again unasked, since that can lock an account.
 _WORTH_RETRYING = ("online", "offline", "unknown")
 
 
@@ -25,15 +26,27 @@ class Watcher:
     def __init__(self, lab: Lab) -> None:
         self._lab = lab
         self._workers: dict[str, Future[None]] = {}
+        # For each board, what its next scan depends on.
+        self._questions: dict[str, object] = {}
 
     def run(self) -> None:
         store = self._lab.store
-        seen_revision, snapshot = None, Snapshot([], [], [])
+        seen_revision, snapshot = None, Snapshot()
         while not self._lab.closing.is_set():
             with self._reporting_faults():
                 if (revision := store.database.revision()) != seen_revision:
-                    snapshot = Snapshot(store.boards.all(), store.models.all(), store.builds.all())
+                    state = store.state()
+                    snapshot = Snapshot(**vars(state), plan=make_plan(state))
                     seen_revision = revision
+                    pins = store.logins.board_pins()
+                    self._questions = {
+                        board.id: (
+                            board.address,
+                            pins.get(board.id),
+                            assigned_paths(board, state.models, state.assignments),
+                        )
+                        for board in state.boards
+                    }
                     self._lab.publish(snapshot)
                 self._start_workers(snapshot)
             self._lab.closing.wait(_LOOK_EVERY_S)
@@ -41,8 +54,8 @@ class Watcher:
     def _start_workers(self, snapshot: Snapshot) -> None:
         reachable = {board.id for board in snapshot.boards if board.state in _WORTH_RETRYING}
         for board in snapshot.boards:
-            # Each board is tried once at the start, whatever was wrong with it last time.
-            if board.id in reachable or board.id not in self._workers:
+            # A refused password is not sent again unasked, since that can lock an account.
+            if board.state != "auth-failed" or board.id not in self._workers:
                 self._keep_running(board.id, self._watch_board)
         for build in snapshot.builds:
             if build.is_active and build.board_id in reachable:
@@ -75,13 +88,18 @@ class Watcher:
                 backoff.wait()
             except (UnusableBoardError, InputError):
                 # The board list shows why. Waiting lets the next snapshot catch up with that.
-                closing.wait(_RESCAN_EVERY_S)
+                self._wait_for_news(board_id, is_open=False)
                 return
             else:
                 backoff.reset()
-                due = time.monotonic() + _RESCAN_EVERY_S
-                while not closing.wait(1) and link.is_open and time.monotonic() < due:
-                    pass
+                self._wait_for_news(board_id, is_open=True)
+
+    def _wait_for_news(self, board_id: str, is_open: bool) -> None:
+        """Until the next scan is due, or the link opens or closes, or the board is edited or assigned to."""
+        due, asked = time.monotonic() + _RESCAN_EVERY_S, self._questions.get(board_id)
+        while not self._lab.closing.wait(_LOOK_EVERY_S) and time.monotonic() < due:
+            if self._questions.get(board_id) != asked or self._lab.is_connected(board_id) != is_open:
+                return
 
     def _follow_build(self, build_id: str) -> None:
         try:

@@ -1,13 +1,16 @@
 """The words for a board or a build that the window and the commands both show."""
 
+from collections.abc import Sequence
+
+from jetfleet.boards.board import Board
 from jetfleet.boards.inventory import Hardware
 from jetfleet.boards.tegrastats import Sample
+from jetfleet.builders.build import Build, Handover, Source
 from jetfleet.models.network import dimensions_text
 from jetfleet.models.shapes import engine_shapes, range_text
 from jetfleet.models.version import ModelVersion
-from jetfleet.store.boards import Board
-from jetfleet.store.builds import Build, Handover
-from jetfleet.text import duration_text, size_text
+from jetfleet.planning.setup import Setup
+from jetfleet.text import command_text, duration_text, size_text
 
 ABSENT = "–"
 
@@ -77,15 +80,91 @@ def state_text(build: Build) -> str:
 def outcome_text(build: Build) -> str:
     if build.state == "ready":
         place = "A trial installs nothing." if build.trial else f"Installed at {build.engine_path}"
-        parts = [build.detail, f"It ran in {latency_text(build)} (median).", place]
-    elif build.state == "cancelled":
-        parts = [build.detail or "The engine in use was not touched."]
+        parts = [_origin_text(build), reduced_text(build), f"It ran in {latency_text(build)} (median)."]
+        parts.append(
+            f"{place} (restart needed: a running application still has the old engine)"
+            if build.restart_needed
+            else place
+        )
     elif build.is_active:
         pending = build.handover == Handover.PENDING
-        parts = ["Its model has not reached the board yet." if pending else None]
+        parts = [
+            f"Its {'model' if build.is_native else 'engine'} has not reached the board yet."
+            if pending
+            else ""
+        ]
     else:
-        parts = [build.detail, build.fix]
+        parts = [
+            summary_text(build),
+            build.fix or "",
+            "The application did not start again." * build.restart_needed,
+        ]
     return " ".join(filter(None, parts))
+
+
+def summary_text(build: Build) -> str:
+    """Of a build that made no engine."""
+    return " ".join(
+        filter(None, [build.detail or "The engine in use was not touched.", _attempts_text(build)])
+    )
+
+
+def reduced_text(build: Build) -> str:
+    if not build.reduced_workspace_mb:
+        return ""
+    reduced = (
+        f"Memory ran out, so it has a reduced workspace of {build.reduced_workspace_mb} MB and may be slower."
+    )
+    return f"{reduced} {_attempts_text(build)}".strip()
+
+
+def memory_offers_text(build: Build) -> str:
+    swap, desktop = (
+        command_text("setup", "set", build.board, *words)
+        for words in (["--swap", "4096"], ["--stop-desktop"])
+    )
+    return f"What can help: swap, with {swap}; or stopping the board's desktop for builds, with {desktop}."
+
+
+def kept_text(source: Source) -> str:
+    if source.key is None:
+        return "hand-made, altered or another lab's"
+    return f"version {source.model_version}" if source.model_version else "built by jetfleet"
+
+
+def occupant_text(board: Board, active: Sequence[Build], lab_id: str) -> str:
+    """Whose job the board is running. This lab's own are known sooner than a scan can tell."""
+    own = next((build for build in active if build.board_id == board.id and build.state == "running"), None)
+    occupant = board.status.occupant if board.state == "online" else None
+    if occupant and occupant["lab"] != lab_id and not own:
+        return f"{occupant['label']} for {occupant['owner']}"
+    return f"{own.model} (this lab)" if own else ""
+
+
+def setup_facts(setup: Setup) -> list[tuple[str, str]]:
+    words = {True: "yes", False: "no", None: None}
+    facts = {
+        "Power mode": setup.power_mode,
+        "jetson_clocks": words[setup.jetson_clocks],
+        "Swap file": None if setup.swap_mb is None else megabytes_text(setup.swap_mb),
+        "Stop command": setup.stop_command,
+        "Start command": setup.start_command,
+        "Stop the desktop": words[setup.stop_desktop],
+    }
+    files = [("File", f"{file.name} at {path}") for path, file in setup.files.items()]
+    return [(label, value) for label, value in facts.items() if value] + files
+
+
+def _origin_text(build: Build) -> str:
+    source = build.request.source
+    if source and build.request.is_rollback:
+        return f"Rolled back to the earlier engine ({kept_text(source)})."
+    return f"Reused the engine built on {source.built_on}." if source else ""
+
+
+def _attempts_text(build: Build) -> str:
+    sizes = [f"{each['workspace_mb']} MB" for each in build.attempts if each["workspace_mb"]]
+    return f"Workspaces tried: {', '.join(sizes)}." if len(sizes) > 1 else ""
 
 
 def readings_text(sample: Sample) -> str:

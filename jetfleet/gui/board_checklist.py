@@ -5,9 +5,9 @@ from collections.abc import Collection, Sequence
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QListWidget, QListWidgetItem
 
+from jetfleet.boards.board import Board
 from jetfleet.fleet.wording import module_text
 from jetfleet.gui.theme import icon, state_tone
-from jetfleet.store.boards import Board
 
 
 class BoardChecklist:

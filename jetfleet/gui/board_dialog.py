@@ -5,6 +5,7 @@ from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
+from jetfleet.boards.board import Board
 from jetfleet.errors import InputError, SecretNeededError, UnknownHostKeyError
 from jetfleet.fleet.boards import add_board, describe_board, log_in_again
 from jetfleet.fleet.login import Answers
@@ -12,7 +13,6 @@ from jetfleet.gui.bridge import Bridge
 from jetfleet.gui.forms import FormDialog
 from jetfleet.gui.theme import Tone, fixed_font, tint
 from jetfleet.ssh.credentials import PASSWORD
-from jetfleet.store.boards import Board
 
 
 class BoardDialog(FormDialog):

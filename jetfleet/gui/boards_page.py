@@ -6,6 +6,7 @@ from functools import partial
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QWidget
 
+from jetfleet.boards.board import Board
 from jetfleet.fleet import wording
 from jetfleet.fleet.boards import remove_board, scan_boards
 from jetfleet.fleet.events import Snapshot
@@ -15,7 +16,6 @@ from jetfleet.gui.build_dialog import BuildDialog
 from jetfleet.gui.forms import confirm, fill_with_form
 from jetfleet.gui.record_table import Column, RecordTable
 from jetfleet.gui.theme import Tone, colour, state_tone, tint
-from jetfleet.store.boards import Board
 from jetfleet.text import counted
 
 _FACTS_PER_COLUMN = 6

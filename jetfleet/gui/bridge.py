@@ -30,7 +30,7 @@ class Bridge(QObject):
     def __init__(self, lab: Lab, parent: QObject) -> None:
         super().__init__(parent)
         self.lab = lab
-        self.snapshot = Snapshot([], [], [])
+        self.snapshot = Snapshot()
         self._calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
         lab.publish = lambda event: self.post(self._dispatch, event)
         timer = QTimer(self, interval=_DRAIN_EVERY_MS)

@@ -5,6 +5,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
+from jetfleet.boards.board import Board
+from jetfleet.builders.build import Build
 from jetfleet.errors import InputError
 from jetfleet.fleet.builds import check_buildable, record_builds, refuse_if_unreachable
 from jetfleet.fleet.push import Pushed, push_model
@@ -12,8 +14,6 @@ from jetfleet.gui.board_checklist import BoardChecklist
 from jetfleet.gui.bridge import Bridge
 from jetfleet.gui.forms import FormDialog
 from jetfleet.models.version import ModelVersion
-from jetfleet.store.boards import Board
-from jetfleet.store.builds import Build
 
 
 def start_builds(bridge: Bridge, model: ModelVersion, boards: Sequence[Board], trial: bool = False) -> None:

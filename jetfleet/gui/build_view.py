@@ -6,6 +6,7 @@ from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
 from jetfleet.boards.series import Series
+from jetfleet.builders.build import Build
 from jetfleet.diagnosis.marking import Level, LogLine
 from jetfleet.fleet import wording
 from jetfleet.fleet.builds import cancel_build
@@ -17,7 +18,6 @@ from jetfleet.gui.charts import Charts
 from jetfleet.gui.forms import confirm, fill_with_form
 from jetfleet.gui.log_view import LogView
 from jetfleet.gui.theme import Tone, fixed_font, state_tone, tint
-from jetfleet.store.builds import Build
 from jetfleet.text import counted, duration_text
 
 _WHILE_ACTIVE = {

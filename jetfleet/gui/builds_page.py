@@ -4,6 +4,7 @@ from datetime import datetime
 
 from PySide6.QtWidgets import QWidget
 
+from jetfleet.builders.build import Build
 from jetfleet.fleet.events import Snapshot
 from jetfleet.fleet.wording import state_text
 from jetfleet.gui.bridge import Bridge
@@ -12,7 +13,6 @@ from jetfleet.gui.build_view import BuildView
 from jetfleet.gui.forms import fill_with_form
 from jetfleet.gui.record_table import Column, RecordTable
 from jetfleet.gui.theme import state_tone
-from jetfleet.store.builds import Build
 
 
 def _entry(build: Build) -> str:

@@ -9,6 +9,7 @@ from PySide6.QtCore import QMimeData, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QLabel, QMainWindow, QWidget
 
+from jetfleet.builders.build import Handover
 from jetfleet.fleet.events import Snapshot, Transfer
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.watch import Watcher
@@ -18,7 +19,6 @@ from jetfleet.gui.builds_page import BuildsPage
 from jetfleet.gui.forms import confirm, fill_with_form
 from jetfleet.gui.models_page import ModelsPage
 from jetfleet.gui.theme import Tone, tint
-from jetfleet.store.builds import Handover
 from jetfleet.text import counted, size_text
 
 _MOST_NOTICES = 3
@@ -29,6 +29,8 @@ _DEMO_SLEEP_S = 5
 class DemoControls:
     label: str
     cut_links: Callable[[float], None]
+    board_names: list[str]
+    reflash: Callable[[str, bool], None]
 
 
 class MainWindow(QMainWindow):

@@ -8,6 +8,7 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
+from jetfleet.boards.board import Board
 from jetfleet.errors import InputError
 from jetfleet.fleet.models import AddedModel, add_model, inspect_model
 from jetfleet.gui.board_checklist import BoardChecklist
@@ -18,7 +19,6 @@ from jetfleet.models.network import Network, dimensions_text
 from jetfleet.models.options import PRECISIONS, BuildOptions
 from jetfleet.models.shapes import default_range, fits, parse_shapes, range_text
 from jetfleet.models.version import ModelVersion
-from jetfleet.store.boards import Board
 from jetfleet.text import counted
 
 ONNX_FILTER = "ONNX models (*.onnx);;All files (*)"

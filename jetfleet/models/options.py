@@ -25,18 +25,13 @@ class BuildOptions:
             raise InputError(f"{self.precision!r} is not a precision; use {', '.join(PRECISIONS)}.")
         if self.workspace_mb is not None and not 0 < self.workspace_mb <= 1 << 20:
             raise InputError(f"A workspace of {self.workspace_mb} MB is not possible; give megabytes.")
-        path = self.engine_path
-        if path is not None and not (
-            path.startswith(("/", "~/")) and path.isprintable() and posixpath.basename(path).strip(".")
-        ):
-            raise InputError(
-                f"{path!r} is not an engine path; give a file on the board, starting with / or ~/."
-            )
+        if self.engine_path is not None:
+            checked_board_path(self.engine_path, "an engine path")
 
     def engine_path_for(self, model_name: str) -> str:
         """`~` is left for the board to expand."""
         default = f"~/jetfleet/engines/{model_name.replace('/', '%2F')}.engine"
-        return re.sub(r"/(\.?/)+", "/", self.engine_path or default)
+        return _tidied(self.engine_path or default)
 
     def changes_from(self, earlier: "BuildOptions") -> list[str]:
         changes = []
@@ -46,6 +41,16 @@ class BuildOptions:
                 label = option.name.replace("_mb", " (MB)").replace("_", " ")
                 changes.append(f"{label}: {_option_text(old)} → {_option_text(new)}")
         return changes
+
+
+def checked_board_path(path: str, kind: str) -> str:
+    if not (path.startswith(("/", "~/")) and path.isprintable() and posixpath.basename(path).strip(".")):
+        raise InputError(f"{path!r} is not {kind}; give a file on the board, starting with / or ~/.")
+    return _tidied(path)
+
+
+def _tidied(path: str) -> str:
+    return re.sub(r"/(\.?/)+", "/", path)
 
 
 def _option_text(value: Any) -> str:

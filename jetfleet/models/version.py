@@ -20,6 +20,23 @@ class ModelFile:
 
 
 @dataclass(frozen=True)
+class Parcel:
+    """Files that go to a board together, into one folder: a model's, or an engine, or a timing cache."""
+
+    label: str
+    files: list[ModelFile]
+
+    @property
+    def size(self) -> int:
+        return sum(file.size for file in self.files)
+
+    @property
+    def folder_name(self) -> str:
+        """Parcels with the same files share it."""
+        return digest([(file.name, file.sha256) for file in self.files])[:16]
+
+
+@dataclass(frozen=True)
 class ModelVersion:
     name: str
     number: int
@@ -29,8 +46,12 @@ class ModelVersion:
     options: BuildOptions
 
     @property
+    def parcel(self) -> Parcel:
+        return Parcel(self.name, self.files)
+
+    @property
     def size(self) -> int:
-        return sum(file.size for file in self.files)
+        return self.parcel.size
 
     @property
     def calibration(self) -> ModelFile | None:
@@ -45,14 +66,12 @@ class ModelVersion:
     def engine_path(self) -> str:
         return self.options.engine_path_for(self.name)
 
-    @property
-    def files_digest(self) -> str:
-        return digest([(file.name, file.sha256) for file in self.files])
 
-    @property
-    def folder_name(self) -> str:
-        """On a board. Models with the same files share it."""
-        return self.files_digest[:16]
+def timing_only_text(model: ModelVersion) -> str:
+    return (
+        f"{model.name} is INT8 with no calibration cache and no Q/DQ nodes, so its engine would compute "
+        "garbage; give it a calibration cache, or run a trial build for the timing alone."
+    )
 
 
 def digest(value: object) -> str:

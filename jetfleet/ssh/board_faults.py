@@ -3,17 +3,23 @@
 from collections.abc import Mapping
 from typing import Any
 
-from jetfleet.errors import BoardError
+from jetfleet.errors import BoardError, SudoPasswordError, conflict_error
 from jetfleet.text import printable
 
 # Linux's numbers, whatever system this desktop runs.
 _NO_SPACE = {28, 122}  # ENOSPC, EDQUOT
 _NOT_WRITABLE = {1, 13, 20, 21, 30, 36}  # EPERM, EACCES, ENOTDIR, EISDIR, EROFS, ENAMETOOLONG
 _DAMAGED = 74  # EBADMSG
+# The agent borrows these: EUSERS, ENOKEY, EKEYREVOKED and EKEYREJECTED.
+_OTHER_LABS, _SUDO_ASKS, _SUDO_FORBIDS, _SUDO_REJECTS = 87, 126, 128, 129
 
 
 class DamagedFileError(BoardError):
     """A file on the board does not have the hash that it should."""
+
+
+class RejectedSudoPasswordError(SudoPasswordError):
+    """The password that was sent is wrong."""
 
 
 def fault_error(board: str, fault: Mapping[str, Any]) -> BoardError:
@@ -27,6 +33,16 @@ def fault_error(board: str, fault: Mapping[str, Any]) -> BoardError:
             "change its permissions there, or choose another path.",
             "file-permission",
         )
+    if number == _SUDO_ASKS:
+        return SudoPasswordError(
+            f"sudo on {board} wants a password; give it with --password-stdin, or when asked."
+        )
+    if number == _SUDO_REJECTS:
+        return RejectedSudoPasswordError(f"sudo on {board} refused the password; give the right one.")
+    if number == _SUDO_FORBIDS:
+        return BoardError(f"This account cannot use sudo on {board} ({reason}); add it to the sudo group.")
+    if number == _OTHER_LABS:
+        return conflict_error(board, path, reason)
     if number == _DAMAGED:
         return DamagedFileError(f"{reason} on {board}; check its storage and try again.")
     return BoardError(

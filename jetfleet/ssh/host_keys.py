@@ -7,17 +7,21 @@ from pathlib import Path
 import paramiko
 
 from jetfleet.boards.address import Address
-from jetfleet.errors import HostKeyChangedError, UnknownHostKeyError
+from jetfleet.errors import HostKeyChangedError, ShownKey, UnknownHostKeyError
 from jetfleet.ssh import known_hosts
+from jetfleet.text import command_text
 
 
 @dataclass
 class HostKeyPolicy:
     """`pins` maps a route's name to its key, and gains the keys that are accepted."""
 
+    board: str
     pins: dict[str, str]
     trust_new: bool = False
     accepted_fingerprints: set[str] = field(default_factory=set)
+    # Routes whose key the user has accepted although it differs from the one before, with its fingerprint.
+    replacements: dict[str, str] = field(default_factory=dict)
 
     def expected_types(self, route: str, address: Address) -> list[str]:
         """A server has several keys, and shows the first kind that is asked for."""
@@ -25,27 +29,30 @@ class HostKeyPolicy:
         return [key.partition(" ")[0] for key in keys]
 
     def check(self, subject: str, route: str, address: Address, key: paramiko.PKey) -> None:
-        shown = f"{key.get_name()} {key.get_base64()}"
+        shown = ShownKey(route, f"{key.get_name()} {key.get_base64()}", key.fingerprint)
         known = _users_keys(address)
         changed = f"{subject} now shows another host key ({key.fingerprint}), so no login was tried"
-        if shown in known.revoked:
+        if shown.key in known.revoked:
             raise HostKeyChangedError(
-                f"{subject} shows a host key that your known_hosts marks as revoked; give it a new key."
+                f"{subject} shows a host key that your known_hosts marks as revoked; give it a new key.",
+                shown,
             )
-        if route in self.pins:
-            if self.pins[route] != shown:
-                raise HostKeyChangedError(
-                    f"{changed}; if it was reflashed, remove the board from jetfleet and add it again."
-                )
+        if self.replacements.get(route) == key.fingerprint:
+            pass
+        elif route in self.pins:
+            if self.pins[route] != shown.key:
+                trust = command_text("board", "trust", self.board)
+                raise HostKeyChangedError(f"{changed}; if it was reflashed, run {trust}.", shown)
         elif known.trusted:
-            if shown not in known.trusted:
+            if shown.key not in known.trusted:
                 forget = shlex.join(["ssh-keygen", "-R", address.known_hosts_name])
                 raise HostKeyChangedError(
-                    f"{changed}; if it was reflashed, drop the old key from your known_hosts with `{forget}`."
+                    f"{changed}; if it was reflashed, drop the old key from known_hosts with `{forget}`.",
+                    shown,
                 )
         elif not self.trust_new and key.fingerprint not in self.accepted_fingerprints:
-            raise UnknownHostKeyError(address.place, key.fingerprint, key.get_name())
-        self.pins[route] = shown
+            raise UnknownHostKeyError(address.place, shown)
+        self.pins[route] = shown.key
 
 
 def _users_keys(address: Address) -> known_hosts.KnownKeys:

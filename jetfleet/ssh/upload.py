@@ -8,8 +8,8 @@ from pathlib import Path
 from jetfleet.ssh.agent_client import AgentClient, Reply
 
 # Small enough that a slow link still answers within the time-out; enough of them to fill a fast one.
-_CHUNK_BYTES = 255 << 10
-_CHUNKS_IN_FLIGHT = 16
+CHUNK_BYTES = 255 << 10
+CHUNKS_IN_FLIGHT = 16
 
 
 def upload(agent: AgentClient, source: Path, sha256: str, size: int, on_sent: Callable[[int], None]) -> None:
@@ -17,10 +17,10 @@ def upload(agent: AgentClient, source: Path, sha256: str, size: int, on_sent: Ca
     with source.open("rb") as file:
         file.seek(agent.call("start_upload", sha256=sha256, size=size))
         in_flight: deque[Future[Reply]] = deque()
-        while chunk := file.read(_CHUNK_BYTES):
+        while chunk := file.read(CHUNK_BYTES):
             in_flight.append(agent.send("write_upload", chunk))
             on_sent(len(chunk))
-            if len(in_flight) >= _CHUNKS_IN_FLIGHT:
+            if len(in_flight) >= CHUNKS_IN_FLIGHT:
                 agent.wait(in_flight.popleft())
     for reply in in_flight:
         agent.wait(reply)

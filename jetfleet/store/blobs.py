@@ -1,4 +1,4 @@
-"""Model files, each stored once under its SHA-256."""
+"""Files, each stored once under its SHA-256."""
 
 import hashlib
 import os
@@ -46,8 +46,7 @@ class Blobs:
 
     def is_intact(self, sha256: str) -> bool:
         try:
-            with self.path(sha256).open("rb") as file:
-                return hashlib.file_digest(file, "sha256").hexdigest() == sha256
+            return describe_file(self.path(sha256)).sha256 == sha256
         except FileNotFoundError:
             return False
 
@@ -55,3 +54,8 @@ class Blobs:
         for path in self._folder.iterdir():
             if path.name not in hashes:
                 path.unlink()
+
+
+def describe_file(path: Path) -> ModelFile:
+    with path.open("rb") as file:
+        return ModelFile(path.name, hashlib.file_digest(file, "sha256").hexdigest(), file.tell())

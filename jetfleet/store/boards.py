@@ -2,44 +2,24 @@
 
 import time
 from collections.abc import Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import asdict
 from typing import Any
 
 import sqlalchemy as sa
 
-from jetfleet.boards.address import Address, route_name
+from jetfleet.boards.address import Address
+from jetfleet.boards.board import Board
 from jetfleet.boards.inventory import Hardware, Inventory
 from jetfleet.boards.stack import Stack, version_key
+from jetfleet.boards.status import Status
 from jetfleet.errors import InputError
 from jetfleet.models.version import digest
 from jetfleet.store.database import Database
-from jetfleet.store.tables import boards, stacks
+from jetfleet.store.history import note
+from jetfleet.store.tables import assignments, boards, setups, stacks
 
 _WITH_STACKS = sa.select(boards, stacks.c.versions).select_from(boards.outerjoin(stacks))
-
-
-@dataclass(frozen=True)
-class Board:
-    id: str
-    name: str
-    address: Address
-    jump: Address | None = None
-    tags: tuple[str, ...] = ()
-    state: str = "unknown"
-    problem: str | None = None
-    seen_at: float | None = None
-    hardware: Hardware = Hardware()  # noqa: RUF009
-    stack: Stack = Stack()  # noqa: RUF009
-    stack_id: str | None = None
-
-    @property
-    def route(self) -> str:
-        return route_name(self.address, self.jump)
-
-    @property
-    def routes(self) -> set[str]:
-        """Every SSH server on the way to it."""
-        return {self.route, route_name(self.jump, None)} if self.jump else {self.route}
+_MOST_FORMER_ADDRESSES = 4
 
 
 class Boards:
@@ -71,16 +51,16 @@ class Boards:
             chosen.update((board.id, board) for board in matches)
         return list(chosen.values()) if names else everyone
 
-    def check_is_new(self, board: Board, serial: str | None = None) -> None:
-        for other in self.all():
+    def check_is_new(self, board: Board, serial: str | None = None, is_moving: bool = True) -> None:
+        for other in (other for other in self.all() if other.id != board.id):
             if other.name == board.name:
                 raise InputError(f"The lab already has a board named {board.name}; choose another name.")
-            if (other.route, other.address.user) == (board.route, board.address.user):
+            if is_moving and (other.route, other.address.user) == (board.route, board.address.user):
                 raise InputError(f"{board.address} is already in the lab as {other.name}; use that name.")
             if serial and other.hardware.serial == serial:
                 raise InputError(
                     f"{board.address} has the serial number of {other.name}, so it is the same board; "
-                    f"if its address has changed, remove {other.name} first."
+                    f"if its address has changed, give {other.name} the new one with `jetfleet board edit`."
                 )
 
     def add(self, board: Board, inventory: Inventory) -> None:
@@ -93,14 +73,42 @@ class Boards:
                     address=str(board.address),
                     jump=board.jump and str(board.jump),
                     tags=list(board.tags),
+                    notes=board.notes,
+                    former_addresses=[],
                     **_sighting(connection, inventory),
                 )
             )
 
+    def edit(self, board: Board) -> None:
+        """Takes over what the user can change of it."""
+        with self._database.writing() as connection:
+            self.check_is_new(board, is_moving=board.address != self.get(board.id).address)
+            values = {"name": board.name, "tags": list(board.tags), "notes": board.notes}
+            connection.execute(boards.update().where(boards.c.id == board.id).values(**values))
+            self._move(connection, board.id, board.address)
+
+    def move(self, board_id: str, address: Address) -> None:
+        """Another board may still be listed there, as when two have swapped."""
+        with self._database.writing() as connection:
+            self._move(connection, board_id, address)
+
     def record_seen(self, board_id: str, inventory: Inventory) -> None:
         with self._database.writing() as connection:
-            values = _sighting(connection, inventory)
+            before, values = self.get(board_id), _sighting(connection, inventory)
+            if changes := inventory.stack.changes_from(before.stack):
+                note(connection, board_id, "stack", "; ".join(changes))
+            old_mode, new_mode = before.hardware.power_mode, inventory.hardware.power_mode
+            if old_mode != new_mode:
+                note(connection, board_id, "power mode", f"{old_mode or 'unknown'} → {new_mode or 'unknown'}")
+                # Somebody has chosen a mode since the reflash.
+                values["power_mode_to_restore"] = None
             connection.execute(boards.update().where(boards.c.id == board_id).values(**values))
+
+    def set_power_mode_to_restore(self, board_id: str, mode: str | None) -> None:
+        with self._database.writing() as connection:
+            connection.execute(
+                boards.update().where(boards.c.id == board_id).values(power_mode_to_restore=mode)
+            )
 
     def record_problem(self, board_id: str, state: str, problem: str) -> None:
         with self._database.writing() as connection:
@@ -111,6 +119,20 @@ class Boards:
     def remove(self, board_id: str) -> None:
         with self._database.writing() as connection:
             connection.execute(boards.delete().where(boards.c.id == board_id))
+            for table in (assignments, setups):
+                connection.execute(table.delete().where(table.c.target == board_id))
+
+    def _move(self, connection: sa.Connection, board_id: str, address: Address) -> None:
+        before = self.get(board_id)
+        if address != before.address:
+            former = [
+                str(each)
+                for each in (before.address, *before.former_addresses)
+                if each.place != address.place
+            ]
+            values = {"address": str(address), "former_addresses": former[:_MOST_FORMER_ADDRESSES]}
+            connection.execute(boards.update().where(boards.c.id == board_id).values(**values))
+            note(connection, board_id, "address", f"{before.address} → {address}")
 
 
 def _named(everyone: list[Board], name: str) -> Board:
@@ -138,6 +160,7 @@ def _sighting(connection: sa.Connection, inventory: Inventory) -> dict[str, Any]
         "seen_at": time.time(),
         "hardware": hardware,
         "stack_id": stack_id,
+        "status": asdict(inventory.status),
     }
 
 
@@ -154,4 +177,8 @@ def _board(row: Any) -> Board:
         hardware=Hardware(**row.hardware),
         stack=Stack(**(row.versions or {})),
         stack_id=row.stack_id,
+        status=Status.from_json(row.status),
+        notes=row.notes,
+        former_addresses=tuple(map(Address.parse, row.former_addresses)),
+        power_mode_to_restore=row.power_mode_to_restore,
     )

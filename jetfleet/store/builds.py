@@ -2,62 +2,20 @@
 
 import time
 import uuid
-from dataclasses import asdict, dataclass
-from enum import StrEnum
+from dataclasses import asdict
 from typing import Any
 
 import sqlalchemy as sa
 
+from jetfleet.boards.board import Board
+from jetfleet.builders.build import ACTIVE_STATES, Build, Handover, Request, Source
+from jetfleet.builders.keys import engine_key
 from jetfleet.errors import InputError
 from jetfleet.models.version import ModelVersion
-from jetfleet.store.boards import Board
 from jetfleet.store.database import Database
-from jetfleet.store.tables import builds
+from jetfleet.store.tables import builds, lab
 
-_ACTIVE_STATES = ("queued", "running")
-_IS_ACTIVE = builds.c.state.in_(_ACTIVE_STATES)
-
-
-class Handover(StrEnum):
-    """How far the job has got towards its board, so that any process can carry on after a crash."""
-
-    PENDING = "pending"
-    # It may have arrived: only the board can tell.
-    OFFERED = "offered"
-    ACCEPTED = "accepted"
-
-
-@dataclass(frozen=True)
-class Build:
-    id: str
-    board_id: str | None
-    board: str
-    model: str
-    model_version: int
-    trial: bool
-    created_at: float
-    stack_id: str | None = None
-    origin: str = "built"
-    state: str = "queued"
-    handover: str = Handover.PENDING
-    cancel_requested: bool = False
-    command: str | None = None
-    engine_path: str | None = None
-    cause: str | None = None
-    detail: str | None = None
-    fix: str | None = None
-    line: int | None = None
-    latency_ms: float | None = None
-    peak_ram_mb: int | None = None
-    duration_s: float | None = None
-
-    @property
-    def is_active(self) -> bool:
-        return self.state in _ACTIVE_STATES
-
-    @property
-    def short_id(self) -> str:
-        return self.id[:8]
+_IS_ACTIVE = builds.c.state.in_(ACTIVE_STATES)
 
 
 class Builds:
@@ -82,22 +40,26 @@ class Builds:
             raise InputError(f"{len(found)} builds have an id that starts with {prefix!r}; give more of it.")
         return found[0]
 
-    def open(self, board: Board, model: ModelVersion, trial: bool) -> Build:
+    def passed(self, model: str) -> list[Build]:
+        return self._where(builds.c.model == model, builds.c.state == "ready")
+
+    def installs(self, board_id: str | None, model: str) -> list[Build]:
+        return [build for build in self.passed(model) if build.board_id == board_id and not build.trial]
+
+    def open(self, board: Board, model: ModelVersion, request: Request) -> Build:
         """The same build if it is under way, or else a new one."""
         with self._database.writing() as connection:
-            same = self._where(
+            for build in self._where(
                 _IS_ACTIVE,
                 ~builds.c.cancel_requested,
                 builds.c.board_id == board.id,
                 builds.c.model == model.name,
                 builds.c.model_version == model.number,
-                builds.c.trial == trial,
-            )
-            if same:
-                return same[0]
-            build = Build(
-                str(uuid.uuid4()), board.id, board.name, model.name, model.number, trial, time.time()
-            )
+            ):
+                if (build.request.destination, build.request.source) == (request.destination, request.source):
+                    return build
+            about = (board.id, board.name, board.hardware.module, model.name, model.number)
+            build = Build(str(uuid.uuid4()), *about, engine_key(model, board), request, time.time())
             connection.execute(builds.insert().values(**asdict(build)))
             return build
 
@@ -108,6 +70,7 @@ class Builds:
             _IS_ACTIVE,
             *([builds.c.handover == only_at] if only_at else []),
         ]
+        values["revision"] = sa.select(lab.c.revision).scalar_subquery()
         with self._database.writing() as connection:
             return connection.execute(builds.update().where(*conditions).values(**values)).rowcount > 0
 
@@ -115,4 +78,10 @@ class Builds:
         query = builds.select().where(*conditions).order_by(builds.c.created_at.desc())
         with self._database.reading() as connection:
             names = query.selected_columns.keys()
-            return [Build(**dict(zip(names, row, strict=True))) for row in connection.execute(query)]
+            return [_build(dict(zip(names, row, strict=True))) for row in connection.execute(query)]
+
+
+def _build(values: dict[str, Any]) -> Build:
+    request = values.pop("request")
+    source = request.pop("source")
+    return Build(**values, request=Request(**request, source=source and Source(**source)))

@@ -18,6 +18,8 @@ from jetfleet.errors import JetfleetError
 
 @dataclass
 class BoardLogin:
+    # Pinned to the board and not to its address, since DHCP hands addresses round.
+    host_key: str | None = None
     key_file: str | None = None
     has_own_key: bool = False
     # The names of the secrets that it has used, and whether the keyring took each.
@@ -27,37 +29,40 @@ class BoardLogin:
 class Logins:
     def __init__(self, folder: Path) -> None:
         self._path = folder / "logins.json"
-        self._key_path = folder / "id_ed25519"
+        self.key_path = folder / "id_ed25519"
         self._lock_path = folder / "logins.lock"
 
-    def pins(self) -> dict[str, str]:
-        return dict(self._read()["pins"])
+    def jump_pins(self) -> dict[str, str]:
+        return dict(self._read()["jump_hosts"])
+
+    def board_pins(self) -> dict[str, str]:
+        return {board_id: login["host_key"] for board_id, login in self._read()["boards"].items()}
 
     def of(self, board_id: str) -> BoardLogin:
         return BoardLogin(**self._read()["boards"].get(board_id, {}))
 
-    def save(self, board_id: str, login: BoardLogin, pins: dict[str, str]) -> None:
+    def save(self, board_id: str, login: BoardLogin, jump_pins: dict[str, str]) -> None:
         with self._changing() as document:
             document["boards"][board_id] = asdict(login)
-            document["pins"].update(pins)
+            document["jump_hosts"].update(jump_pins)
 
-    def forget(self, board_id: str, routes: set[str]) -> None:
+    def forget(self, board_id: str, jump_route: str | None) -> None:
         with self._changing() as document:
             document["boards"].pop(board_id, None)
-            document["pins"] = {route: key for route, key in document["pins"].items() if route not in routes}
+            document["jump_hosts"].pop(jump_route, None)
 
     def own_key(self, make: Callable[[], str]) -> str:
-        if not self._key_path.exists():
+        if not self.key_path.exists():
             with FileLock(self._lock_path):
-                if not self._key_path.exists():
-                    _write_private(self._key_path, make())
-        return self._key_path.read_text(encoding="ascii")
+                if not self.key_path.exists():
+                    _write_private(self.key_path, make())
+        return self.key_path.read_text(encoding="ascii")
 
     def _read(self) -> Any:
         try:
             return json.loads(self._path.read_bytes())
         except FileNotFoundError:
-            return {"format": 1, "pins": {}, "boards": {}}
+            return {"format": 1, "jump_hosts": {}, "boards": {}}
         except ValueError as error:
             raise JetfleetError(f"{self._path} is damaged ({error}); mend it or restore it.") from None
 

@@ -27,6 +27,10 @@ class Mirror:
         """Held by the one process that is sending the build's model and job."""
         return self._lock("handover")
 
+    def settle_lock(self) -> BaseFileLock:
+        """Held by the one process that is installing and fetching the build's engine."""
+        return self._lock("settle")
+
     def _lock(self, purpose: str) -> BaseFileLock:
         self._folder.mkdir(parents=True, exist_ok=True)
         return FileLock(self._folder / f"{purpose}.lock")

@@ -11,7 +11,7 @@ from jetfleet.models.network import Network
 from jetfleet.models.options import BuildOptions
 from jetfleet.models.version import ModelFile, ModelVersion
 from jetfleet.store.database import Database
-from jetfleet.store.tables import model_versions
+from jetfleet.store.tables import assignments, model_versions
 
 
 class Models:
@@ -31,6 +31,9 @@ class Models:
                 return version
         raise InputError(f"The lab has no model named {name!r}; `jetfleet model list` shows its models.")
 
+    def versions(self, name: str) -> list[ModelVersion]:
+        return self._versions(model_versions.c.name == name)
+
     def hashes_in_use(self) -> set[str]:
         return {file.sha256 for version in self._versions() for file in version.files}
 
@@ -41,6 +44,7 @@ class Models:
     def remove(self, name: str) -> None:
         with self._database.writing() as connection:
             connection.execute(model_versions.delete().where(model_versions.c.name == name))
+            connection.execute(assignments.delete().where(assignments.c.model == name))
 
     def _versions(self, *conditions: sa.ColumnElement[bool]) -> list[ModelVersion]:
         query = model_versions.select().where(*conditions).order_by("name", "number")

@@ -1,18 +1,25 @@
 """The data folder."""
 
 import os
+import time
 from pathlib import Path
 from typing import Self
 
 import platformdirs
+from filelock import BaseFileLock, FileLock
 
+from jetfleet.planning.lab_state import LabState
+from jetfleet.store.assignments import Assignments
 from jetfleet.store.blobs import Blobs
 from jetfleet.store.boards import Boards
 from jetfleet.store.builds import Builds
+from jetfleet.store.cache import Cache
 from jetfleet.store.database import Database
+from jetfleet.store.history import History
 from jetfleet.store.logins import Logins
 from jetfleet.store.mirror import Mirror
 from jetfleet.store.models import Models
+from jetfleet.store.setups import Setups
 
 
 class Store:
@@ -21,11 +28,39 @@ class Store:
         self.folder = Path(chosen).expanduser().absolute()
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.database = Database(self.folder / "jetfleet.db")
+        self.lab_id = self.database.lab_id()
         self.boards = Boards(self.database)
         self.models = Models(self.database)
         self.builds = Builds(self.database)
         self.blobs = Blobs(self.folder / "files")
+        self.assignments = Assignments(self.database)
+        self.setups = Setups(self.database)
+        self.history = History(self.database)
+        self.cache = Cache(self.database, self.folder / "cache")
         self.logins = Logins(self.folder)
+
+    def state(self) -> LabState:
+        # Builds before the cache: an engine is cached before its build ends, so none is missed in between.
+        return LabState(
+            lab_id=self.lab_id,
+            now=time.time(),
+            boards=self.boards.all(),
+            models=self.models.all(),
+            builds=self.builds.all(),
+            assignments=self.assignments.all(),
+            setups=self.setups.all(),
+            cache=self.cache.all(),
+        )
+
+    def lock(self, purpose: str) -> BaseFileLock:
+        """Against other threads and other processes alike."""
+        (self.folder / "locks").mkdir(exist_ok=True)
+        return FileLock(self.folder / "locks" / purpose)
+
+    def drop_unused_files(self) -> None:
+        """With the lock of `blobs` held."""
+        of_setups = {file.sha256 for setup in self.setups.all().values() for file in setup.files.values()}
+        self.blobs.keep_only(self.models.hashes_in_use() | of_setups)
 
     def mirror(self, build_id: str) -> Mirror:
         return Mirror(self.folder / "builds" / build_id)

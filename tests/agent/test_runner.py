@@ -80,4 +80,9 @@ def test_a_build_out_of_memory_retries_with_less_while_the_desktop_is_away(bench
     wait_until((host.job(build.id) / "result.json").exists)
     build = bench.finish(build)
     assert build.state == "ready" and build.command.endswith("--workspace=256")
-    assert "smaller workspace" in build.detail
+    assert build.reduced_workspace_mb == 256
+    assert [(each["step"], each["workspace_mb"], each["status"] == 0) for each in build.attempts] == [
+        ("build", 1024, False),
+        ("build", 256, True),
+        ("run", None, True),
+    ]

@@ -4,6 +4,7 @@ import pytest
 
 from jetfleet.boards.inventory import Hardware, Inventory
 from jetfleet.boards.stack import Stack
+from jetfleet.boards.status import Status
 from jetfleet.builders.trtexec import check_extra_arguments, plan_job
 from jetfleet.builders.trtexec_flags import flags_in_help, known_flags
 from jetfleet.builders.workspace import fitting_workspace_mb, workspace_ladder_mb
@@ -22,7 +23,10 @@ def plan(tensorrt, flags=None, hardware=None, network=None, **options):
         "m", 1, files, network or Network("onnx", {"in:0": [None, 3]}), BuildOptions(**options)
     )
     inventory = Inventory(
-        hardware or Hardware(), Stack(tensorrt=tensorrt), {"trtexec": "trtexec"}, 3000, "/m"
+        hardware or Hardware(),
+        Stack(cuda="10.2", tensorrt=tensorrt),
+        Status(ram_available_mb=3000, tools={"trtexec": "trtexec"}),
+        "/m",
     )
     return plan_job("nano", model, inventory, flags or known_flags(tensorrt))
 

@@ -20,7 +20,8 @@ def test_with_no_display_it_plays_the_story_and_leaves_nothing(jetfleet, monkeyp
         monkeypatch.delenv(name, raising=False)
     outcome = jetfleet("demo", "--boards", "3")
     assert outcome.out.startswith("Simulated lab")
-    assert outcome.out.count("Installed at") == 3 and "unsupported-dtype" in outcome.out
+    assert outcome.out.count("(reused)") == 2 and "unsupported-dtype" in outcome.out
+    assert "key-changed" in outcome.out and "Put back the power mode" in outcome.err
     assert list(scratch.iterdir()) == []
     assert [path.name for path in home.rglob("*")] == [".ssh"]
 

@@ -122,7 +122,7 @@ def test_a_board_is_in_the_lab_once(bench, make_host, make_cable):
     ):
         with pytest.raises(InputError, match=message):
             bench.add(other, name)
-    assert len(bench.store.logins.pins()) == 1
+    assert len(bench.store.logins.board_pins()) == 1
 
 
 def test_removing_a_board_keeps_its_builds_and_forgets_its_key(bench, host):

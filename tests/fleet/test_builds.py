@@ -81,9 +81,13 @@ def test_a_hand_made_engine_is_kept_for_good_and_one_earlier_build(bench, host, 
     board, model = bench.add(host), bench.model()
     builds = [bench.build(model, board) for _ in range(3)]
     [records] = (host.home / ".jetfleet/engines").iterdir()
-    assert [path.read_text() for path in records.glob("found-*")] == ["made by hand"]
     record = json.loads((records / "record.json").read_text())
-    assert [path.name for path in records.glob("previous-*")] == [record["previous"]["file"]]
+    assert [kept["job"] for kept in record["kept"]] == [builds[1].id, None]
+    assert {path.name for path in records.iterdir()} == {
+        "record.json",
+        *(kept["sha256"] for kept in record["kept"]),
+    }
+    assert (records / record["kept"][1]["sha256"]).read_text() == "made by hand"
     assert (record["job"], record["lab"]) == (builds[-1].id, bench.store.database.lab_id())
 
 

@@ -5,12 +5,12 @@ import signal
 
 import pytest
 
+from jetfleet.builders.build import Handover
 from jetfleet.errors import OfflineError
 from jetfleet.fleet.builds import cancel_build, record_builds
 from jetfleet.fleet.events import Activity
 from jetfleet.fleet.parallel import in_background
 from jetfleet.ssh import agent_client, agent_launch
-from jetfleet.store.builds import Handover
 from tests.support.waiting import wait_until
 
 

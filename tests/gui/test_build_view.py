@@ -5,6 +5,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
 from jetfleet.boards.series import LOAD, MEMORY
+from jetfleet.builders.build import Request
 from jetfleet.gui.theme import Tone, colour
 
 ERRORS = {120: "[E] first <b>error</b>", 121: "[E] its echo", 400: "[E] much later"}
@@ -13,7 +14,7 @@ ERRORS = {120: "[E] first <b>error</b>", 121: "[E] its echo", 400: "[E] much lat
 @pytest.fixture
 def view(user, window, bench, host):
     """A failed build of ten minutes, with a line and a sample for each second, on a Thor-like board."""
-    build = bench.store.builds.open(bench.add(host, "<i>nano</i>"), bench.model(), trial=False)
+    build = bench.store.builds.open(bench.add(host, "<i>nano</i>"), bench.model(), Request("~/net.engine"))
     bench.store.builds.update(build.id, state="failed", detail="<h1>Why</h1>", line=121, duration_s=600)
     log = "".join(f"{second}.0 | {ERRORS.get(second, f'[I] line {second}')}\n" for second in range(600))
     rails = "GPU 618/592 CPU 1236/1236 SOC 2318/2318 CV 0/0 VDDRQ 154/154 SYS5V 2934/2934"

@@ -9,7 +9,7 @@ from tests.support.sshd import PASSWORD, make_key, public_key
 
 
 def assert_no_login_was_tried(host):
-    assert not {"Accepted", "Failed", "Postponed"} & set(host.server_log.split())
+    assert not host.logins_tried()
 
 
 def know(home, host, key, marker=""):
@@ -24,7 +24,7 @@ def test_a_new_key_shows_the_fingerprint_that_openssh_prints_and_needs_a_yes(ben
     printed = subprocess.check_output(["ssh-keygen", "-lf", f"{host.host_keys[0]}.pub"], text=True)
     assert question.value.fingerprint == printed.split()[1]
     assert_no_login_was_tried(host)
-    assert (bench.store.boards.all(), bench.store.logins.pins()) == ([], {})
+    assert (bench.store.boards.all(), bench.store.logins.board_pins()) == ([], {})
     assert (
         bench.add(host, trust_new=False, accepted_fingerprints={question.value.fingerprint}).state == "online"
     )
@@ -35,7 +35,7 @@ def test_known_hosts_is_a_yes_even_for_a_key_type_that_is_not_the_first_choice(b
     board = bench.add(host, trust_new=False)
     (home / ".ssh/known_hosts").unlink()
     assert scan_boards(bench.lab, [board])[0].state == "online"
-    assert list(bench.store.logins.pins().values()) == [public_key(host.host_keys[1])]
+    assert list(bench.store.logins.board_pins().values()) == [public_key(host.host_keys[1])]
 
 
 def test_a_server_with_an_rsa_key_only(bench, host):
@@ -56,11 +56,11 @@ def test_trust_does_not_override_known_hosts(bench, host, home, tmp_path):
 
 def test_a_changed_key_blocks_before_any_password_is_sent(bench, host):
     board = bench.add(host, key_file=None, secrets={"password": PASSWORD})
-    pins = bench.store.logins.pins()
+    pins = bench.store.logins.board_pins()
     host.replace_host_keys()
     [scanned] = scan_boards(bench.lab, [board])
     assert (scanned.state, scanned.stack.jetpack) == ("key-changed", "4.6.1")
     with pytest.raises(HostKeyChangedError):
         log_in_again(bench.lab, board, Answers(secrets={"password": PASSWORD}, trust_new=True))
     assert_no_login_was_tried(host)
-    assert bench.store.logins.pins() == pins
+    assert bench.store.logins.board_pins() == pins

@@ -78,7 +78,7 @@ def test_a_wrong_password_is_tried_once_and_keeps_nothing(bench, host):
     with pytest.raises(LoginError, match="nano refused the password"):
         bench.add(host, key_file=None, secrets={"password": "wrong"})
     assert host.server_log.count("Failed password") == 1
-    assert (bench.store.boards.all(), bench.store.logins.pins()) == ([], {})
+    assert (bench.store.boards.all(), bench.store.logins.board_pins()) == ([], {})
 
 
 def test_a_server_that_allows_no_passwords(bench, make_host):

@@ -1,10 +1,16 @@
 """A lab in this process, for tests of the use cases."""
 
+from jetfleet.fleet.assignments import assign
 from jetfleet.fleet.boards import add_board, describe_board
 from jetfleet.fleet.builds import Until, advance, record_builds, refuse_if_unreachable
 from jetfleet.fleet.login import Answers
 from jetfleet.fleet.models import add_model
+from jetfleet.fleet.setup_edits import SetupEdit, apply_edit
+from jetfleet.fleet.sync import Sync, survey_engines
 from jetfleet.fleet.tail import BuildTail
+from jetfleet.fleet.trust import review_board, trust_board
+from jetfleet.planning.plan import SyncOptions
+from tests.support.sshd import PASSWORD
 from tests.support.waiting import wait_until
 
 
@@ -43,3 +49,32 @@ class Bench:
 
     def wait_for_line(self, build, text):
         wait_until(lambda: self.catch_up(build) and any(text in line.text for line in self.log(build)))
+
+    def fleet(self, hosts, *model_names, **answers):
+        """Boards n0, n1 and so on, each assigned every model. The models all differ."""
+        boards = [self.add(host, f"n{number}", **answers) for number, host in enumerate(hosts)]
+        for seed, name in enumerate(model_names):
+            self.model(name, self._onnx_file(seed=seed))
+            assign(self.store, name, [board.name for board in boards])
+        return boards
+
+    def retrain(self, name, seed=99):
+        return self.model(name, self._onnx_file(seed=seed))
+
+    def sync(self, *names, until=Until.ENDED, **options):
+        return Sync(self.lab, self.store.boards.select(names), SyncOptions(**options)).run(until)
+
+    def grid(self):
+        cells = survey_engines(self.lab, self.store.boards.all())
+        return {(cell.board.name, cell.model.name): cell for cell in cells}
+
+    def trust(self, board, user=None, adopt=False):
+        review = review_board(self.lab, board)
+        return trust_board(self.lab, review, Answers(secrets={"password": PASSWORD}), user, adopt)
+
+    def set_up(self, name, files=None, **given):
+        return apply_edit(self.lab, SetupEdit([name], given, files or {}))
+
+
+def summary(outcome):
+    return sorted((build.board, build.model, build.origin, build.state) for build in outcome.builds)

@@ -71,16 +71,40 @@ class SshBoard:
         self.port = free_port()
         self.settings = list(settings)
         self.trtexec = self.root / "usr/src/tensorrt/bin/trtexec"
-        profile = replace(profile, **changes)
-        self.environment = write_board(self.root, profile, self.serial, workshop.python, build_seconds)
-        self.write("etc/passwd", f"{USER}:x:{_UID}:{_GID}::{self.home}:/bin/bash\n")
-        self.write("etc/shadow", f"{USER}:{workshop.password_hash}:19000:0:99999:7:::\n")
-        self.write("etc/group", f"{USER}:x:{_GID}:\n")
-        self.host_keys = [make_key(self.root / f"etc/host_{kind}", kind) for kind in ("ed25519", "ecdsa")]
+        self.profile, self._build_seconds = replace(profile, **changes), build_seconds
+        self._flash(self.profile, USER)
         if authorized:
             self.authorize(workshop.key)
         self._process = None
         self.start()
+
+    def _flash(self, profile, user):
+        python, password_hash = self.workshop.python, self.workshop.password_hash
+        self.environment = write_board(self.root, profile, self.serial, python, self._build_seconds, PASSWORD)
+        self.write("etc/passwd", f"{user}:x:{_UID}:{_GID}::{self.home}:/bin/bash\n")
+        self.write("etc/shadow", f"{user}:{password_hash}:19000:0:99999:7:::\n")
+        self.write("etc/group", f"{user}:x:{_GID}:\n")
+        self.host_keys = [make_key(self.root / f"etc/host_{kind}", kind) for kind in ("ed25519", "ecdsa")]
+
+    def reflash(self, user=USER, **changes):
+        """New host keys and an empty home folder, on the same module at the same address."""
+        self.power_off()
+        shutil.rmtree(self.root)
+        self._flash(replace(self.profile, **changes), user)
+        self.start()
+
+    def swap_addresses(self, other):
+        for host in (self, other):
+            host.power_off()
+        self.port, other.port = other.port, self.port
+        for host in (self, other):
+            host.start()
+
+    def read(self, name):
+        return (self.root / name).read_text()
+
+    def logins_tried(self):
+        return {"Accepted", "Failed", "Postponed"} & set(self.server_log.split())
 
     @property
     def address(self):

@@ -5,13 +5,13 @@ import os
 import time
 from typing import Any, Tuple
 
-_ROOT = os.environ.get("JETFLEET_ROOT", "")
-_LOAD = _ROOT + "/run/simulated-load"
+ROOT = os.environ.get("JETFLEET_ROOT", "")
+_LOAD = ROOT + "/run/simulated-load"
 _LOAD_LASTS_S = 1.5
 
 
 def settings() -> Any:
-    with open(_ROOT + "/etc/simulation.json") as file:
+    with open(ROOT + "/etc/simulation.json") as file:
         return json.load(file)
 
 

@@ -100,6 +100,7 @@ class Trtexec:
             self._work(1 / len(model.operators), random.uniform(0.55, 1), ram_mb)
         engine = {"mark": _MARK, "tensorrt": self._version, "inputs": model.inputs, "made": time.time()}
         engine["cost"] = len(model.operators) * (0.5 if "--fp16" in options else 1)
+        engine["gpu"] = self._board["compatible"][-1]
         self._save(engine, options)
         if self._release >= (8,):
             self._log("I", "Engine built in {:.3f} sec.".format(time.monotonic() - began))
@@ -110,6 +111,7 @@ class Trtexec:
             try:
                 with open(options.get(flag, os.devnull), "w") as file:
                     json.dump(engine if flag == "--saveEngine" else "simulated timings", file)
+                    file.write(" " * (self._board.get("engine_bytes", 0) if flag == "--saveEngine" else 0))
             except OSError:
                 raise RefusalError("Saving engine to file failed", "Engine set up failed") from None
 
@@ -129,6 +131,8 @@ class Trtexec:
             raise RefusalError(
                 "[TRT] Serialization Error (Version tag does not match)", "Engine set up failed"
             )
+        if engine["gpu"] != self._board["compatible"][-1]:
+            raise RefusalError("[TRT] The engine plan file is generated on an incompatible device")
         return engine
 
     def _infer(self, engine: Dict[str, Any], options: Dict[str, str]) -> None:
@@ -136,7 +140,7 @@ class Trtexec:
         for warning in check_shapes(shapes, [Input(*each) for each in engine["inputs"]], self._release):
             self._log("W", warning)
         self._log("I", "Starting inference")
-        self._work(0.15, 1, 800)
+        self._work(self._board.get("load_test_share", 0.15), 1, 800)
         median = engine["cost"] * self._board["ms_per_layer"]
         for line in _summary_7(median) if self._release < (8,) else _summary(median):
             self._log("I", line)

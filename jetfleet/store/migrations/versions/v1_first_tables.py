@@ -1,4 +1,4 @@
-"""The lab, its boards and their stacks, models and builds."""
+"""The lab, its boards and their stacks, models, builds, assignments, set-ups, the cache and history."""
 
 import uuid
 
@@ -32,6 +32,10 @@ def upgrade() -> None:
         sa.Column("problem", sa.Text),
         sa.Column("seen_at", sa.Double),
         sa.Column("hardware", sa.JSON, nullable=False),
+        sa.Column("status", sa.JSON, nullable=False),
+        sa.Column("notes", sa.Text, nullable=False),
+        sa.Column("former_addresses", sa.JSON, nullable=False),
+        sa.Column("power_mode_to_restore", sa.Text),
         sa.Column("stack_id", sa.String(64), sa.ForeignKey("stacks.id")),
     )
     op.create_table(
@@ -51,8 +55,9 @@ def upgrade() -> None:
         sa.Column("stack_id", sa.String(64), sa.ForeignKey("stacks.id")),
         sa.Column("model", sa.Text, nullable=False),
         sa.Column("model_version", sa.Integer, nullable=False),
-        sa.Column("trial", sa.Boolean, nullable=False),
-        sa.Column("origin", sa.Text, nullable=False),
+        sa.Column("module", sa.Text),
+        sa.Column("key", sa.Text, nullable=False),
+        sa.Column("request", sa.JSON, nullable=False),
         sa.Column("state", sa.Text, nullable=False, index=True),
         sa.Column("handover", sa.Text, nullable=False),
         sa.Column("cancel_requested", sa.Boolean, nullable=False),
@@ -66,4 +71,48 @@ def upgrade() -> None:
         sa.Column("latency_ms", sa.Double),
         sa.Column("peak_ram_mb", sa.Integer),
         sa.Column("duration_s", sa.Double),
+        sa.Column("started_at", sa.Double),
+        sa.Column("room_mb", sa.Integer),
+        sa.Column("revision", sa.BigInteger, nullable=False),
+        sa.Column("recurs", sa.Text, nullable=False),
+        sa.Column("ram_needed_mb", sa.Integer),
+        sa.Column("attempts", sa.JSON, nullable=False),
+        sa.Column("reduced_workspace_mb", sa.Integer),
+        sa.Column("engine_sha256", sa.String(64)),
+        sa.Column("engine_size", sa.BigInteger),
+        sa.Column("restart_needed", sa.Boolean, nullable=False),
+    )
+    op.create_table(
+        "assignments",
+        sa.Column("model", sa.Text, primary_key=True),
+        sa.Column("target", sa.Text, primary_key=True),
+        sa.Column("engine_path", sa.Text),
+    )
+    op.create_table(
+        "setups",
+        sa.Column("target", sa.Text, primary_key=True),
+        sa.Column("wanted", sa.JSON, nullable=False),
+    )
+    op.create_table(
+        "cache",
+        sa.Column("key", sa.Text, primary_key=True),
+        sa.Column("sha256", sa.String(64), nullable=False),
+        sa.Column("size", sa.BigInteger, nullable=False),
+        sa.Column("built_on", sa.Text),
+        sa.Column("reduced_workspace_mb", sa.Integer),
+        sa.Column("used_at", sa.Double, nullable=False),
+    )
+    op.create_table(
+        "history",
+        sa.Column("id", sa.Integer, primary_key=True),
+        sa.Column(
+            "board_id",
+            sa.String(36),
+            sa.ForeignKey("boards.id", ondelete="CASCADE"),
+            nullable=False,
+            index=True,
+        ),
+        sa.Column("at", sa.Double, nullable=False),
+        sa.Column("kind", sa.Text, nullable=False),
+        sa.Column("text", sa.Text, nullable=False),
     )

@@ -1,0 +1,71 @@
+"""Drops a lab's old jobs and unused files. Several labs may share an account, so each claims what it uses."""
+
+import os
+import shutil
+from typing import Any, Dict, List
+
+from . import jobs
+from .disk import own_folder, own_lock, own_path, read_json, remove, write_json
+
+
+def claim(lab: str, folder: str, files: Dict[str, int]) -> None:
+    """`files` gives each hash's size. A lab's claims are kept in the order of their last use."""
+    with own_lock("models"):
+        claims, newest = _claims_of(lab), {"folder": folder, "files": files}
+        if claims[-1:] != [newest]:
+            others = [each for each in claims if each["folder"] != folder]
+            write_json(os.path.join(own_folder("claims"), lab), [*others, newest])
+
+
+def prune(
+    lab: str, folders_in_use: List[str], jobs_in_use: List[str], spare_bytes: int, most_jobs: int
+) -> None:
+    if os.path.isdir(own_path("claims")):
+        with own_lock("models"):
+            _prune_files(lab, folders_in_use, spare_bytes)
+    with_jobs = os.listdir(own_path("jobs")) if os.path.isdir(own_path("jobs")) else []
+    _prune_jobs(lab, [job_id for job_id in with_jobs if job_id not in jobs_in_use], most_jobs)
+
+
+def _claims_of(lab: str) -> List[Dict[str, Any]]:
+    return read_json(own_path("claims", lab)) or []
+
+
+def _prune_files(lab: str, folders_in_use: List[str], spare_bytes: int) -> None:
+    claims, dropped = _claims_of(lab), []
+    for each in reversed(claims):
+        if each["folder"] not in folders_in_use:
+            size = sum(each["files"].values())
+            if size > spare_bytes:
+                dropped.append(each)
+            else:
+                spare_bytes -= size
+    if not dropped:
+        return
+    kept = [each for each in claims if each not in dropped]
+    other_labs = [name for name in os.listdir(own_path("claims")) if name != lab and "." not in name]
+    wanted = kept + [each for other in other_labs for each in _claims_of(other)]
+    for folder in {each["folder"] for each in dropped} - {each["folder"] for each in wanted}:
+        shutil.rmtree(own_path("models", folder), ignore_errors=True)
+    for sha256 in _hashes(dropped) - _hashes(wanted):
+        for path in (own_path("files", sha256), own_path("files", sha256 + ".part")):
+            remove(path)
+    write_json(own_path("claims", lab), kept)
+
+
+def _hashes(claims: List[Dict[str, Any]]) -> Any:
+    return {sha256 for each in claims for sha256 in each["files"]}
+
+
+def _prune_jobs(lab: str, job_ids: List[str], most_jobs: int) -> None:
+    finished = {}
+    for job_id in job_ids:
+        job = read_json(jobs.job_path(job_id, "job.json"))
+        # An engine that passed and could not be installed waits in its job's folder.
+        if job and job["lab"] == lab and not jobs.is_alive(job_id):
+            if not os.path.exists(jobs.job_path(job_id, "keep")):
+                finished[job["sequence"]] = job_id
+            for name in job["caches"]:
+                remove(jobs.job_path(job_id, name))
+    for sequence in sorted(finished, reverse=True)[most_jobs:]:
+        shutil.rmtree(jobs.job_path(finished[sequence]), ignore_errors=True)

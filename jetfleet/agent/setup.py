@@ -1,0 +1,164 @@
+"""Makes the changes of a board's set-up. Each is first noted in a ledger, so that it can be undone."""
+
+import errno
+import os
+import uuid
+from typing import Any, Dict, List, Optional
+
+from . import shell
+from .content import identify
+from .disk import (
+    free_bytes,
+    nearest_existing,
+    own_folder,
+    own_path,
+    read_json,
+    read_text,
+    real_path,
+    system_path,
+    write_json,
+)
+from .facts import find_tool
+
+_TIMEOUT_S = 600
+_SWAP_FILE = "/jetfleet.swap"
+# Pinned clocks last until the next boot, and so does /run.
+_SAVED_CLOCKS = "/run/jetfleet-clocks.conf"
+_SWAP_OFF = """
+if grep -qF "$1 " "$3"; then swapoff "$1"; fi
+if [ -e "$2" ]; then sed -i '\\|^/jetfleet.swap |d' "$2"; fi
+rm -f "$1"
+"""
+_SWAP_ON = """
+(umask 077; fallocate -l "$4M" "$1")
+mkswap "$1" && swapon "$1" || { rm -f "$1"; exit 1; }
+if [ -n "$(tail -c 1 "$2")" ]; then echo >> "$2"; fi
+echo '/jetfleet.swap none swap sw,nofail 0 0' >> "$2"
+"""
+# Arguments: the file, its path, its mode, and where to keep what is there now, if anywhere.
+_PLACE = """
+umask 022; mkdir -p "${2%/*}/"
+if [ -n "$4" ] && [ -e "$2" ]; then cp -p "$2" "$4"; fi
+install -m "$3" "$1" "$2.jetfleet"; sync "$2.jetfleet"; mv -T "$2.jetfleet" "$2"
+"""
+_PUT_BACK = 'if [ -e "$2" ]; then cp -p "$2" "$1.jetfleet"; mv -T "$1.jetfleet" "$1"; else rm -f "$1"; fi'
+
+
+def state(lab: str, paths: List[str]) -> Dict[str, Any]:
+    ledger = _ledger(lab)
+    swap = system_path(_SWAP_FILE)
+    is_swapping = swap in (read_text(system_path("/proc/swaps")) or "").split() and os.path.exists(swap)
+    cpu = system_path("/sys/devices/system/cpu/cpu0/cpufreq/scaling_{}_freq")
+    return {
+        "ledger": ledger,
+        "clocks_pinned": os.path.exists(system_path(_SAVED_CLOCKS))
+        and read_text(cpu.format("min")) == read_text(cpu.format("max")),
+        "swap_mb": os.path.getsize(swap) >> 20 if is_swapping else 0,
+        "free_bytes": free_bytes(system_path("/")),
+        "files": {path: _file_state(path, ledger) for path in [*paths, *ledger["files"]]},
+    }
+
+
+def set_power_mode(
+    lab: str, number: int, undo_to: Optional[str], may_reboot: bool, password: Optional[str]
+) -> str:
+    """What nvpmodel said. Some changes need a reboot, which it asks about; a no changes nothing."""
+    if undo_to:
+        _note(lab, power_mode=undo_to)
+    arguments = [_tool("nvpmodel"), str(number), "yes" if may_reboot else "no"]
+    return str(shell.run('echo "$3" | "$1" -m "$2"', True, password, _TIMEOUT_S, arguments)["output"])
+
+
+def forget_power_mode(lab: str) -> None:
+    _note(lab, power_mode=None)
+
+
+def set_clocks(lab: str, pinned: bool, password: Optional[str]) -> None:
+    arguments = [_tool("jetson_clocks"), system_path(_SAVED_CLOCKS)]
+    if pinned:
+        _note(lab, clocks=True)
+        _do('rm -f "$2"; "$1" --store "$2"; "$1"', arguments, True, password)
+    else:
+        if os.path.exists(arguments[1]):
+            _do('"$1" --restore "$2"; rm "$2"', arguments, True, password)
+        _note(lab, clocks=False)
+
+
+def set_swap(lab: str, size_mb: int, password: Optional[str]) -> None:
+    arguments = [*map(system_path, (_SWAP_FILE, "/etc/fstab", "/proc/swaps")), str(size_mb)]
+    _note(lab, swap=True)
+    _do(_SWAP_OFF + (_SWAP_ON if size_mb else ""), arguments, True, password)
+    _note(lab, swap=bool(size_mb))
+
+
+def place_file(lab: str, path: str, source: str, sha256: str, mode: int, password: Optional[str]) -> None:
+    ledger, target = _ledger(lab), real_path(path)
+    found, earlier = _file_state(path, ledger), ledger["files"].get(path, {})
+    # Whatever jetfleet did not put there is kept, an edit of its own file too.
+    must_keep = not earlier or (found["exists"] and found["sha256"] != earlier["sha256"])
+    keep_at = os.path.join(
+        own_folder("setup", "kept"), "{}-{:.100}".format(uuid.uuid4(), os.path.basename(target))
+    )
+    entry = {"sha256": sha256, "kept": keep_at if must_keep else earlier.get("kept")}
+    _note(lab, files=dict(ledger["files"], **{path: entry}))
+    try:
+        _do(
+            _PLACE,
+            [source, target, "{:o}".format(mode), keep_at if must_keep else ""],
+            found["needs_root"],
+            password,
+        )
+    except OSError:
+        _note(lab, files=ledger["files"])
+        raise
+
+
+def take_back_file(lab: str, path: str, password: Optional[str]) -> None:
+    """A file that was edited since is somebody's work, and stays."""
+    ledger = _ledger(lab)
+    found = _file_state(path, ledger)
+    entry = ledger["files"].pop(path)
+    if not found["exists"] or found["sha256"] == entry["sha256"]:
+        _do(_PUT_BACK, [real_path(path), entry["kept"] or ""], found["needs_root"], password)
+    _note(lab, files=ledger["files"])
+
+
+def _file_state(path: str, ledger: Dict[str, Any]) -> Dict[str, Any]:
+    target, placed = real_path(path), ledger["files"].get(path, {}).get("sha256")
+    folder = nearest_existing(os.path.dirname(target))
+    # Of a file that only root may look at, the ledger is all that is known.
+    exists = os.path.exists(target) or (bool(placed) and not os.access(folder, os.X_OK))
+    file = identify(target, {})
+    is_anothers = os.path.exists(target) and os.stat(target).st_uid != os.geteuid()
+    return {
+        "exists": exists,
+        "sha256": file["sha256"] if file else placed if exists else None,
+        "needs_root": is_anothers or not os.access(folder, os.W_OK | os.X_OK),
+    }
+
+
+def _tool(name: str) -> str:
+    path = find_tool(name)
+    if path is None:
+        raise OSError(errno.ENOENT, "It has no " + name)
+    return path
+
+
+def _do(script: str, arguments: List[str], as_root: bool, password: Optional[str]) -> None:
+    outcome = shell.run("set -e\n" + script, as_root, password, _TIMEOUT_S, arguments)
+    if outcome["status"] != 0:
+        last_words = outcome["output"].strip().rpartition("\n")[2]
+        raise OSError(errno.EIO, last_words or "A command exited with status {}".format(outcome["status"]))
+
+
+def _ledger(lab: str) -> Dict[str, Any]:
+    return read_json(own_path("setup", lab)) or {
+        "power_mode": None,
+        "clocks": False,
+        "swap": False,
+        "files": {},
+    }
+
+
+def _note(lab: str, **entries: Any) -> None:
+    write_json(os.path.join(own_folder("setup"), lab), dict(_ledger(lab), **entries))

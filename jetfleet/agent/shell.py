@@ -1,0 +1,106 @@
+"""Runs a shell command, as root if need be, now or at a later signal.
+
+A command is started at once and then waits. So sudo is asked while the desktop is there, and whoever gives
+the signal later, such as a job's runner, never sees the password.
+"""
+
+import contextlib
+import errno
+import os
+import select
+import subprocess
+import tempfile
+import time
+from typing import IO, Any, Dict, List, Optional, Sequence, cast
+
+_PROMPT = "[jetfleet: password] "
+_SUDO_TIMEOUT_S = 30
+_LARGEST_OUTPUT = 1 << 20
+# The first line arms it. The second lets it go, and so does the death of whoever was to send that.
+_WAITER = 'HOME=$1; shift; echo ready; read armed || exit 0; read go; "$@" </dev/null >&2; echo $?'
+
+
+class Trigger:
+    """The two pipes of a waiting command. Its output goes to a file, which outlives any reader."""
+
+    def __init__(self, signals: int, answers: int) -> None:
+        self.descriptors = [signals, answers]
+
+    def signal(self) -> None:
+        with contextlib.suppress(BrokenPipeError):
+            os.write(self.descriptors[0], b"\n")
+
+    def answer(self, timeout: float) -> Optional[bytes]:
+        has_come = select.select(self.descriptors[1:], [], [], timeout)[0]
+        return os.read(self.descriptors[1], 4096) if has_come else None
+
+    def status(self, timeout: float) -> Optional[int]:
+        """None while the command is still running."""
+        answer = self.answer(timeout)
+        return None if answer is None else int(answer or -1)
+
+    def close(self) -> None:
+        for descriptor in self.descriptors:
+            os.close(descriptor)
+
+
+def prepare(arguments: List[str], as_root: bool, password: Optional[str], output: IO[bytes]) -> Trigger:
+    home = os.path.expanduser("~")
+    sudo = ["sudo", "-k", "-S", "-p", _PROMPT] if as_root and os.geteuid() else []
+    start = os.fstat(output.fileno()).st_size
+    process = subprocess.Popen(
+        [*sudo, "sh", "-c", _WAITER, "jetfleet-waiter", home, *arguments],
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
+        stderr=output,
+        cwd=home,
+        start_new_session=True,
+    )
+    with cast(IO[bytes], process.stdin) as signals, cast(IO[bytes], process.stdout) as answers:
+        trigger = Trigger(os.dup(signals.fileno()), os.dup(answers.fileno()))
+    try:
+        _wait_until_ready(trigger, password, output, start)
+    except OSError:
+        trigger.close()
+        raise
+    output.truncate(start)
+    return trigger
+
+
+def _wait_until_ready(trigger: Trigger, password: Optional[str], output: IO[bytes], start: int) -> None:
+    """The password is sent only when sudo asks, or it would reach the command; and only once."""
+    deadline, has_answered = time.monotonic() + _SUDO_TIMEOUT_S, False
+    while True:
+        answer = trigger.answer(0.02)
+        if answer:
+            return
+        said = text_from(output, start)
+        if said.count(_PROMPT) > has_answered:
+            if has_answered:
+                raise OSError(errno.EKEYREJECTED, "sudo refused the password")
+            if password is None:
+                raise OSError(errno.ENOKEY, "sudo wants a password")
+            os.write(trigger.descriptors[0], password.encode() + b"\n")
+            has_answered = True
+        elif answer is not None or time.monotonic() > deadline:
+            last_words = said.replace(_PROMPT, "").strip().rpartition("\n")[2]
+            raise OSError(errno.EKEYREVOKED, last_words or "sudo did not answer")
+
+
+def text_from(output: IO[bytes], start: int) -> str:
+    start = max(start, os.fstat(output.fileno()).st_size - _LARGEST_OUTPUT)
+    return os.pread(output.fileno(), _LARGEST_OUTPUT, start).decode(errors="replace")
+
+
+def run(
+    script: str, as_root: bool, password: Optional[str], timeout: float, arguments: Sequence[str] = ()
+) -> Dict[str, Any]:
+    """The status is 124 if it ran out of time."""
+    # Only root can end what root started, so the time limit goes with the command.
+    command = ["timeout", "-k", "3", str(timeout), "bash", "-c", script, "bash", *arguments]
+    with tempfile.TemporaryFile("a+b") as output:
+        with contextlib.closing(prepare(command, as_root, password, output)) as trigger:
+            trigger.signal()
+            trigger.signal()
+            status = trigger.status(timeout + 10)
+        return {"status": status, "output": text_from(output, 0)}

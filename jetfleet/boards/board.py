@@ -1,0 +1,41 @@
+"""A board of the lab, as last seen."""
+
+from dataclasses import dataclass, field
+
+from jetfleet.boards.address import Address, route_name
+from jetfleet.boards.inventory import Hardware
+from jetfleet.boards.stack import Stack
+from jetfleet.boards.status import Status
+
+
+@dataclass(frozen=True)
+class Board:
+    id: str
+    name: str
+    address: Address
+    jump: Address | None = None
+    tags: tuple[str, ...] = ()
+    state: str = "unknown"
+    problem: str | None = None
+    seen_at: float | None = None
+    hardware: Hardware = field(default_factory=Hardware)
+    stack: Stack = field(default_factory=Stack)
+    stack_id: str | None = None
+    status: Status = field(default_factory=Status)
+    notes: str = ""
+    former_addresses: tuple[Address, ...] = ()
+    # The mode that it had before a reflash, until it has it again.
+    power_mode_to_restore: str | None = None
+
+    @property
+    def route(self) -> str:
+        return route_name(self.address, self.jump)
+
+    @property
+    def jump_route(self) -> str | None:
+        return route_name(self.jump, None) if self.jump else None
+
+    @property
+    def targets(self) -> list[str]:
+        """What assignments and set-ups can name it by, the one that wins last."""
+        return [*(f"@{tag}" for tag in reversed(self.tags)), self.id]

@@ -1,0 +1,75 @@
+"""What changes on a board from one scan to the next: its engines, its memory, and whose job it runs."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from jetfleet.text import printable
+
+
+@dataclass(frozen=True)
+class EngineFile:
+    """What is at an engine path. `key` to `serial` come from the install that put these very bytes there."""
+
+    target: str
+    sha256: str | None = None
+    size: int = 0
+    was_installed: bool = False
+    key: str | None = None
+    job: str | None = None
+    lab: str | None = None
+    owner: str | None = None
+    serial: str | None = None
+
+
+@dataclass(frozen=True)
+class Status:
+    # The store's revision when the board was asked. A build that ended later knows better.
+    revision: int = 0
+    # By the path that an assignment gives.
+    engines: dict[str, EngineFile] = field(default_factory=dict)
+    # By stamp, so that the next scan reads only the files that have changed.
+    hashes: dict[str, str] = field(default_factory=dict)
+    ram_available_mb: int | None = None
+    # The largest processes, such as "Xorg (210 MB)".
+    memory_holders: list[str] = field(default_factory=list)
+    # The job that has the board: its `label`, its `owner` and its `lab`.
+    occupant: dict[str, str] | None = None
+    power_modes: dict[str, int] = field(default_factory=dict)
+    tools: dict[str, str] = field(default_factory=dict)
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Status":
+        engines = {path: EngineFile(**engine) for path, engine in stored["engines"].items()}
+        return cls(**{**stored, "engines": engines})
+
+
+def read_status(facts: Mapping[str, Any], ram_available_mb: int | None) -> Status:
+    engines, occupant = facts.get("engines") or {}, facts.get("occupant")
+    files = [facts.get("plugin_library"), *(engine["file"] for engine in engines.values())]
+    modes = re.findall(
+        r"^\s*< *POWER_MODEL +ID=(\d{1,4}) +NAME=(\S+) *>", facts.get("nvpmodel_conf") or "", re.M
+    )
+    return Status(
+        engines={path: read_engine(engine) for path, engine in engines.items()},
+        hashes={file["stamp"]: file["sha256"] for file in files if file},
+        ram_available_mb=ram_available_mb,
+        memory_holders=[
+            f"{printable(process['name'] or '').strip()} ({process['bytes'] >> 20} MB)"
+            for process in facts.get("largest_processes") or []
+        ],
+        occupant={name: printable(str(occupant.get(name))) for name in ("label", "owner", "lab")}
+        if isinstance(occupant, dict)
+        else None,
+        power_modes={printable(name): int(number) for number, name in modes},
+        tools=dict(facts.get("tools") or {}),
+    )
+
+
+def read_engine(inspected: Mapping[str, Any]) -> EngineFile:
+    file = inspected["file"] or {}
+    installed = {name: value and printable(str(value)) for name, value in inspected["installed"].items()}
+    return EngineFile(
+        inspected["target"], file.get("sha256"), file.get("size", 0), inspected["was_installed"], **installed
+    )

@@ -1,0 +1,191 @@
+"""`board trust|edit|history|reboot|terminal` and `run`."""
+
+from dataclasses import asdict, replace
+from datetime import datetime
+from typing import Annotated
+
+import typer
+
+from jetfleet.cli.board_commands import KeyOption, NameArgument, PasswordOption, app
+from jetfleet.cli.output import (
+    BoardsArgument,
+    JsonOption,
+    SudoOption,
+    complain,
+    finish,
+    show,
+    show_json,
+    show_table,
+    tell,
+)
+from jetfleet.errors import UnusableBoardError
+from jetfleet.text import command_text
+
+
+@app.command()
+def trust(
+    name: NameArgument,
+    fingerprint: Annotated[
+        str | None,
+        typer.Option(metavar="SHA256:…", help="Accept this key only, as the board's console prints it."),
+    ] = None,
+    user: Annotated[str | None, typer.Option(metavar="U", help="If the new image has another login.")] = None,
+    key: KeyOption = None,
+    password_stdin: PasswordOption = False,
+    adopt: Annotated[
+        bool, typer.Option("--adopt", help="Go on although the serial number is another, or is missing.")
+    ] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """After a reflash: accept the new host key, log in, check the serial and install jetfleet's key."""
+    from jetfleet.cli.questions import asking, confirm_changed_key, read_secret
+    from jetfleet.cli.reports import board_json, report_boards
+    from jetfleet.cli.session import open_lab
+    from jetfleet.fleet.login import Answers
+    from jetfleet.fleet.setup import apply_setup
+    from jetfleet.fleet.trust import review_board, trust_board
+
+    answers, problems = Answers(key_file=key), []
+    if password_stdin:
+        read_secret(answers)
+    with open_lab() as lab:
+        board = lab.store.boards.named(name)
+        try:
+            review = review_board(lab, board)
+            confirm_changed_key(review, fingerprint)
+            board = asking(lambda: trust_board(lab, review, answers, user, adopt), answers)
+            # The next command would have no password for sudo.
+            if lab.doorman.forgets_password(board):
+                problems = apply_setup(lab, board.id)
+            board = lab.store.boards.get(board.id)
+        except UnusableBoardError as error:
+            board = replace(lab.store.boards.get(board.id), problem=str(error))
+    if as_json:
+        show_json(board_json(board))
+    elif not board.problem:
+        report_boards([board], as_json)
+    for problem in filter(None, [board.problem, *problems]):
+        complain(problem)
+    if not board.problem:
+        tell(f"{command_text('sync', board.name)} brings its set-up and its engines back.")
+    finish(failed=bool(board.problem or problems))
+
+
+@app.command()
+def edit(
+    name: NameArgument,
+    new_name: Annotated[str | None, typer.Option("--name", help="Another name.")] = None,
+    address: Annotated[str | None, typer.Option(metavar="USER@HOST[:PORT]", help="Another address.")] = None,
+    tag: Annotated[list[str] | None, typer.Option(help="All its tags. Repeatable; '' for none.")] = None,
+    notes: Annotated[str | None, typer.Option(metavar="TEXT", help="Anything worth knowing.")] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Change a board's name, address, tags or notes. Its host key, history and assignments stay."""
+    from jetfleet.cli.reports import board_json, report_boards
+    from jetfleet.cli.session import open_lab
+    from jetfleet.fleet.boards import edit_board
+
+    with open_lab() as lab:
+        tags = [*filter(None, tag)] if tag else None
+        board = edit_board(lab, lab.store.boards.named(name), new_name, address, tags, notes)
+    if as_json:
+        show_json(board_json(board))
+    else:
+        report_boards([replace(board, problem=None)], as_json)
+
+
+@app.command()
+def history(name: NameArgument, as_json: JsonOption = False) -> None:
+    """Show a board's reflashes, moves, and changes of stack, set-up and latency, newest first."""
+    from jetfleet.cli.reports import moment_json
+    from jetfleet.store.store import Store
+
+    with Store() as store:
+        happenings = store.history.of(store.boards.named(name).id)
+    if as_json:
+        show_json([asdict(each) | {"at": moment_json(each.at)} for each in happenings])
+    elif happenings:
+        rows = (
+            (f"{datetime.fromtimestamp(each.at):%Y-%m-%d %H:%M}", each.kind, each.text) for each in happenings
+        )
+        show_table(("When", "What", "Change"), rows)
+    else:
+        tell(f"Nothing has changed on {name} since it was added.")
+
+
+@app.command()
+def reboot(
+    boards: BoardsArgument,
+    force: Annotated[bool, typer.Option("--force", help="Even in the middle of a build.")] = False,
+    password_stdin: SudoOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Reboot boards. A change of power mode that needs a reboot is made on the way."""
+    from jetfleet.cli.questions import unlock, unlock_sudo
+    from jetfleet.cli.session import open_lab
+    from jetfleet.fleet import remote
+    from jetfleet.fleet.parallel import for_each
+
+    with open_lab() as lab:
+        chosen = lab.store.boards.select(boards)
+        unlock(lab, {board.id for board in chosen})
+        unlock_sudo(lab, chosen, password_stdin)
+        errors = for_each(chosen, lambda board: remote.reboot(lab, board, force))
+    if as_json:
+        show_json(
+            [
+                {"board": board.name, "error": error and str(error)}
+                for board, error in zip(chosen, errors, strict=True)
+            ]
+        )
+    for board, error in zip(chosen, errors, strict=True):
+        if error:
+            complain(str(error))
+        elif not as_json:
+            show(f"{board.name} is rebooting.")
+    finish(failed=any(errors))
+
+
+@app.command()
+def terminal(name: NameArgument) -> None:
+    """Open a shell on a board, with ssh and the key that jetfleet has pinned."""
+    from jetfleet.fleet.terminal import run_shell
+    from jetfleet.store.store import Store
+
+    with Store() as store:
+        raise typer.Exit(run_shell(store, store.boards.named(name)))
+
+
+def run(
+    command: Annotated[
+        str,
+        typer.Argument(
+            metavar="COMMAND", help="For bash, in quotes. One that starts with sudo runs as root."
+        ),
+    ],
+    boards: BoardsArgument,
+    timeout: Annotated[
+        int, typer.Option(min=1, max=840, metavar="SECONDS", help="End it after this long.")
+    ] = 60,
+    password_stdin: SudoOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Run a command on boards, all at once, and show what each printed."""
+    from jetfleet.cli.questions import unlock, unlock_sudo
+    from jetfleet.cli.session import open_lab
+    from jetfleet.fleet.remote import run_on_boards
+    from jetfleet.planning.setup import shell_command
+
+    with open_lab() as lab:
+        chosen = lab.store.boards.select(boards)
+        unlock(lab, {board.id for board in chosen})
+        unlock_sudo(lab, chosen if shell_command(command)["as_root"] else [], password_stdin)
+        results = run_on_boards(lab, chosen, command, timeout)
+    if as_json:
+        show_json([asdict(result) for result in results])
+    for result in results:
+        if result.output and not as_json:
+            show("\n".join(f"{result.board} | {line}" for line in result.output.splitlines()))
+        if result.failure:
+            complain(result.failure)
+    finish(failed=any(result.failure for result in results))

@@ -1,0 +1,170 @@
+"""`setup set|clear|show`."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from jetfleet.cli.output import (
+    BoardsArgument,
+    JsonOption,
+    SudoOption,
+    complain,
+    finish,
+    show,
+    show_json,
+    show_table,
+    tell,
+)
+from jetfleet.errors import InputError
+
+app = typer.Typer(
+    help="What boards get back after a reflash, apart from their engines.", no_args_is_help=True
+)
+
+DryRunOption = Annotated[bool, typer.Option("--dry-run", help="Show the changes, and make none.")]
+YesOption = Annotated[
+    bool, typer.Option("--yes", help="On a terminal, do not ask before making the changes.")
+]
+
+
+@app.command("set")
+def set_up(
+    boards: BoardsArgument,
+    power_mode: Annotated[
+        str | None, typer.Option(metavar="NAME", help="As nvpmodel names it, such as MAXN.")
+    ] = None,
+    jetson_clocks: Annotated[bool | None, typer.Option(help="Pin the clocks at their highest.")] = None,
+    swap: Annotated[int | None, typer.Option(metavar="MB", help="A swap file, /jetfleet.swap.")] = None,
+    file: Annotated[
+        list[str] | None,
+        typer.Option(metavar="FILE=PATH", help="Put this file at that path on the board. Repeatable."),
+    ] = None,
+    stop: Annotated[
+        str | None, typer.Option(metavar="COMMAND", help="Stops the application for a build.")
+    ] = None,
+    start: Annotated[
+        str | None, typer.Option(metavar="COMMAND", help="Starts it again, whatever happened.")
+    ] = None,
+    stop_desktop: Annotated[bool | None, typer.Option(help="Stop the board's desktop during builds.")] = None,
+    dry_run: DryRunOption = False,
+    yes: YesOption = False,
+    password_stdin: SudoOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Add to the set-up of boards or @tags, show the changes, and make them."""
+    options = {
+        "power_mode": power_mode,
+        "jetson_clocks": jetson_clocks,
+        "swap_mb": swap,
+        "stop_desktop": stop_desktop,
+    }
+    options |= {"stop_command": stop, "start_command": start}
+    given = {name: value for name, value in options.items() if value is not None}
+    files = dict(map(_file_at_path, file or []))
+    if not given and not files:
+        raise InputError("Nothing was asked for; `jetfleet setup set --help` lists what a set-up can hold.")
+    _change(boards, given, files, dry_run, yes, password_stdin, as_json)
+
+
+@app.command()
+def clear(
+    boards: BoardsArgument,
+    power_mode: Annotated[bool, typer.Option("--power-mode", help="Only the power mode.")] = False,
+    jetson_clocks: Annotated[bool, typer.Option("--jetson-clocks", help="Only the clocks.")] = False,
+    swap: Annotated[bool, typer.Option("--swap", help="Only the swap file.")] = False,
+    file: Annotated[
+        list[str] | None, typer.Option(metavar="PATH", help="Only the file at this path.")
+    ] = None,
+    commands: Annotated[bool, typer.Option("--commands", help="Only the stop and start commands.")] = False,
+    stop_desktop: Annotated[bool, typer.Option("--stop-desktop", help="Only stopping the desktop.")] = False,
+    dry_run: DryRunOption = False,
+    yes: YesOption = False,
+    password_stdin: SudoOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Take things, or everything, out of the set-up of boards or @tags, and undo them on the boards."""
+    options = {
+        "power_mode": power_mode,
+        "jetson_clocks": jetson_clocks,
+        "swap_mb": swap,
+        "stop_desktop": stop_desktop,
+    }
+    options |= {"stop_command": commands, "start_command": commands}
+    is_everything = not (file or any(options.values()))
+    given: dict[str, Any] = {name: None for name, is_chosen in options.items() if is_chosen or is_everything}
+    if is_everything:
+        given["files"] = {}
+    _change(boards, given, dict.fromkeys(file or []), dry_run, yes, password_stdin, as_json)
+
+
+@app.command("show")
+def show_setups(as_json: JsonOption = False) -> None:
+    """List the set-up of each board and tag that has one."""
+    from jetfleet.fleet.wording import setup_facts
+    from jetfleet.store.store import Store
+
+    with Store() as store:
+        names = {board.id: board.name for board in store.boards.all()}
+        setups = {names.get(target, target): setup for target, setup in store.setups.all().items()}
+    if as_json:
+        show_json([{"target": name, **asdict(setup)} for name, setup in setups.items()])
+    elif setups:
+        show_table(
+            ("For", "What", "Wanted"),
+            ((name, *fact) for name, setup in setups.items() for fact in setup_facts(setup)),
+        )
+    else:
+        tell("No board has a set-up. Give one with `jetfleet setup set BOARDS`.")
+
+
+def _file_at_path(text: str) -> tuple[str, Path]:
+    # Either side may hold a "=", and the board's side starts with / or ~/.
+    cut = max(text.rfind("=/"), text.rfind("=~/"))
+    if cut < 1:
+        raise InputError(
+            f"{text!r} is not FILE=PATH; write such as app.conf=/etc/app.conf or run.sh=~/run.sh."
+        )
+    return text[cut + 1 :], Path(text[:cut]).expanduser()
+
+
+def _change(
+    names: list[str],
+    given: Mapping[str, Any],
+    files: Mapping[str, Path | None],
+    dry_run: bool,
+    yes: bool,
+    password_stdin: bool,
+    as_json: bool,
+) -> None:
+    from jetfleet.cli.questions import can_ask, unlock, unlock_sudo
+    from jetfleet.cli.session import open_lab
+    from jetfleet.fleet.setup_edits import SetupEdit, apply_edit, boards_of, check_possible, preview_edit
+
+    edit, problems = SetupEdit(names, given, files), {}
+    with open_lab() as lab:
+        unlock(lab, {board.id for board in boards_of(lab, edit)})
+        previews = preview_edit(lab, edit)
+        check_possible(previews)
+        for preview in previews:
+            for line in preview.lines:
+                show(f"{preview.board.name} | {line}", stderr=as_json)
+        if not dry_run:
+            if can_ask() and not yes and not typer.confirm("Go ahead?", err=True):
+                raise typer.Exit(1)
+            unlock_sudo(lab, [preview.board for preview in previews if preview.needs_root], password_stdin)
+            problems = apply_edit(lab, edit)
+    if as_json:
+        show_json(
+            [
+                {"board": each.board.name, "changes": each.texts, "errors": problems.get(each.board.name, [])}
+                for each in previews
+            ]
+        )
+    for problem in (problem for of_board in problems.values() for problem in of_board):
+        complain(problem)
+    if any(problems.values()):
+        tell("The set-up is stored, and `jetfleet sync` tries again.")
+    finish(failed=any(problems.values()))

@@ -1,0 +1,116 @@
+"""`assign`, `unassign`, `status`, `sync` and `rollback`."""
+
+from typing import Annotated
+
+import typer
+
+from jetfleet.cli.output import (
+    AllBoardsArgument,
+    BoardsArgument,
+    JsonOption,
+    ModelArgument,
+    SudoOption,
+    TakeOverOption,
+    finish,
+    tell,
+)
+
+
+def assign(
+    model: ModelArgument,
+    boards: BoardsArgument,
+    engine_path: Annotated[
+        str | None, typer.Option(metavar="PATH", help="On these boards. Default, or '': the model's own.")
+    ] = None,
+    as_json: JsonOption = False,
+) -> None:
+    """Say that a model belongs on boards. An @tag also covers the boards that get the tag later."""
+    from jetfleet.cli.plan_reports import report_assignments
+    from jetfleet.fleet import assignments
+    from jetfleet.store.store import Store
+
+    with Store() as store:
+        assignments.assign(store, model, boards, engine_path)
+        report_assignments(store, model, as_json)
+    tell("`jetfleet sync` puts its engines in place.")
+
+
+def unassign(model: ModelArgument, boards: BoardsArgument, as_json: JsonOption = False) -> None:
+    """Stop keeping a model on boards. Its engines stay where they are."""
+    from jetfleet.cli.plan_reports import report_assignments
+    from jetfleet.fleet import assignments
+    from jetfleet.store.store import Store
+
+    with Store() as store:
+        assignments.unassign(store, model, boards)
+        report_assignments(store, model, as_json)
+
+
+def status(boards: AllBoardsArgument = None, as_json: JsonOption = False) -> None:
+    """Ask the boards how each assigned engine stands: the Engines grid."""
+    from jetfleet.cli.plan_reports import report_grid
+    from jetfleet.cli.questions import unlock
+    from jetfleet.cli.session import open_lab
+    from jetfleet.fleet.sync import survey_engines
+
+    with open_lab() as lab:
+        chosen = lab.store.boards.select(boards or [])
+        unlock(lab, {board.id for board in chosen})
+        cells = survey_engines(lab, chosen)
+    report_grid(cells, as_json)
+    finish(failed=any(cell.board.problem for cell in cells))
+
+
+def sync(
+    boards: AllBoardsArgument = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the plan, and change nothing.")] = False,
+    native: Annotated[bool, typer.Option("--native", help="Build on each board; share nothing.")] = False,
+    detach: Annotated[bool, typer.Option("--detach", help="Return once the boards have their jobs.")] = False,
+    take_over: TakeOverOption = False,
+    password_stdin: SudoOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Apply the boards' set-up, and build or copy every assigned engine that is not in place."""
+    from jetfleet.cli.plan_reports import report_preview
+    from jetfleet.cli.questions import unlock
+    from jetfleet.cli.session import open_lab
+    from jetfleet.cli.sync_runs import run_sync
+    from jetfleet.fleet.sync import preview_sync
+    from jetfleet.planning.plan import SyncOptions
+
+    options = SyncOptions(native=native, take_over=take_over)
+    with open_lab() as lab:
+        chosen = lab.store.boards.select(boards or [])
+        unlock(lab, {board.id for board in chosen})
+        if dry_run:
+            preview = preview_sync(lab, chosen, options)
+            report_preview(preview, as_json)
+            finish(failed=any(cell.obstacle for cell in preview.plan.cells))
+        else:
+            finish(failed=not run_sync(lab, chosen, options, detach, password_stdin, as_json))
+
+
+def rollback(
+    model: ModelArgument,
+    boards: BoardsArgument,
+    to: Annotated[
+        str, typer.Option(metavar="HASH", help="One of the kept engines. Default: the one replaced last.")
+    ] = "",
+    only_list: Annotated[bool, typer.Option("--list", help="List the kept engines instead.")] = False,
+    take_over: TakeOverOption = False,
+    password_stdin: SudoOption = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Test and reinstall the engine that was replaced last. Sync leaves it until a new version."""
+    from jetfleet.cli.questions import unlock, unlock_pauses
+    from jetfleet.cli.rollback_runs import list_kept, roll_back
+    from jetfleet.cli.session import open_lab
+
+    with open_lab() as lab:
+        version, chosen = lab.store.models.named(model), lab.store.boards.select(boards)
+        unlock(lab, {board.id for board in chosen})
+        if only_list:
+            finish(failed=not list_kept(lab, version, chosen, as_json))
+        else:
+            unlock_pauses(lab, chosen, password_stdin)
+            finish(failed=not roll_back(lab, version, chosen, to, take_over, as_json))

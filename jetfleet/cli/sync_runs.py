@@ -1,0 +1,75 @@
+"""Runs a sync on the terminal, and reports what it did and what it could not."""
+
+from collections.abc import Sequence
+
+from jetfleet.boards.board import Board
+from jetfleet.cli.build_runs import leaving_builds_running
+from jetfleet.cli.output import complain, show, show_json, tell
+from jetfleet.cli.plan_reports import unmet_json
+from jetfleet.cli.progress import ProgressDisplay
+from jetfleet.cli.questions import can_ask, unlock_sudo
+from jetfleet.cli.reports import build_json, report_builds, tell_outcome
+from jetfleet.diagnosis.marking import Level
+from jetfleet.fleet.builds import Until
+from jetfleet.fleet.lab import Lab
+from jetfleet.fleet.plan_wording import cell_detail
+from jetfleet.fleet.sync import Sync, SyncOutcome, preview_sync
+from jetfleet.planning.plan import SyncOptions
+from jetfleet.text import counted
+
+
+def run_sync(
+    lab: Lab, boards: Sequence[Board], options: SyncOptions, detach: bool, password_stdin: bool, as_json: bool
+) -> bool:
+    """Whether all went well."""
+    might_need_root = lab.store.setups.all() or any(board.power_mode_to_restore for board in boards)
+    if password_stdin or (can_ask() and might_need_root):
+        unlock_sudo(lab, preview_sync(lab, boards, options).root_boards, password_stdin)
+    with leaving_builds_running("jetfleet sync"), ProgressDisplay(lab, shown_levels=[Level.ERROR]):
+        outcome = Sync(lab, boards, options).run(Until.HANDED_OVER if detach else Until.ENDED)
+    _report(outcome, as_json)
+    if detach and (outcome.waiting or any(build.is_active for build in outcome.builds)):
+        copies = f" and copy {counted(len(outcome.waiting), 'engine')} to twins" if outcome.waiting else ""
+        tell(f"The boards go on alone. Run `jetfleet sync` again to install what they build{copies}.")
+    return outcome.is_complete
+
+
+def _report(outcome: SyncOutcome, as_json: bool) -> None:
+    attempted = {(build.board_id, build.model) for build in outcome.builds}
+    untouched = [cell for cell in outcome.unmet if (cell.board.id, cell.model.name) not in attempted]
+    if as_json:
+        rows = [*map(build_json, outcome.builds)]
+        for cell in untouched:
+            failure, cause = (
+                (cell.obstacle.failure, cell.obstacle.cause) if cell.obstacle else (None, "unknown")
+            )
+            is_own = failure and failure.board_id == cell.board.id
+            rows.append(
+                build_json(failure)
+                if failure and is_own
+                else unmet_json(cell.board, cell.model, cell_detail(cell), cause)
+            )
+        show_json(rows)
+    elif outcome.builds:
+        report_builds(outcome.builds, as_json)
+    elif outcome.is_complete:
+        show(
+            "Every assigned engine is in place."
+            if outcome.cell_count
+            else "No model is assigned; see `jetfleet assign`."
+        )
+    for build in outcome.builds:
+        if not build.is_active and (build.state != "ready" or build.reduced_workspace_mb):
+            tell_outcome(build)
+    if names := dict.fromkeys(
+        build.board for build in outcome.builds if build.state == "ready" and build.restart_needed
+    ):
+        tell(
+            f"Installed, restart needed: an application that runs on {', '.join(names)} still has its old engines."
+        )
+    unreached = {cell.board.problem for cell in outcome.unmet if cell.board.problem}
+    for cell in untouched:
+        if not cell.board.problem:
+            complain(f"{cell.model.name} on {cell.board.name}: {cell_detail(cell)}")
+    for problem in sorted({*unreached, *outcome.problems}):
+        complain(problem)

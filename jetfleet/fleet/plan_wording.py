@@ -1,0 +1,100 @@
+"""The words for the Engines grid and for a plan, in the window and on the terminal alike."""
+
+from collections import Counter
+
+from jetfleet.fleet.wording import latency_text, reduced_text, summary_text
+from jetfleet.planning.cells import Action, Cell, Reason
+from jetfleet.planning.plan import Plan
+from jetfleet.text import counted, duration_text
+
+_REASONS = {
+    Reason.UNCHECKED: ("not checked", "The board has not been asked about this path yet."),
+    Reason.NOT_BUILT: ("not built", "It has not been built for this board yet."),
+    Reason.NEW_VERSION: ("new version", "The model has changed since its engine was built."),
+    Reason.CHANGED_STACK: ("changed stack", "The board's stack has changed since its engine was built."),
+    Reason.MISSING: ("file missing", "The engine file is gone from the board."),
+    Reason.ALTERED: ("file altered", "The engine file has changed since it was installed."),
+    Reason.MADE_ELSEWHERE: ("not jetfleet's", "The file there is not jetfleet's. It is kept for a rollback."),
+    Reason.OTHER_BOARD: (
+        "from a clone",
+        "The engine came with a cloned disk, and has not run on this board.",
+    ),
+}
+
+
+def cell_text(cell: Cell) -> str:
+    """Such as `ready 12.30 ms` or `stale: new version`."""
+    build = cell.build
+    if cell.state == "ready" and build:
+        marks = {"rolled back": cell.hold, "reduced": build.reduced_workspace_mb}
+        return ", ".join(
+            [f"ready {latency_text(build)}", *(mark for mark, applies in marks.items() if applies)]
+        )
+    if cell.state == "failed" and build:
+        return f"failed: {build.cause if build.state == 'failed' else build.state}"
+    if cell.state == "building" and build and not build.is_native:
+        return "building: load test"
+    return f"stale: {_REASONS[cell.reason][0]}" if cell.reason else cell.state
+
+
+def cell_detail(cell: Cell) -> str:
+    build, parts = cell.build, []
+    if cell.state == "ready" and build:
+        source = build.request.source
+        parts = [
+            "Rolled back; sync leaves it until a new version or a build." if cell.hold else "",
+            f"Built on {source.built_on}, and run here." if source and source.built_on else "",
+            reduced_text(build),
+        ]
+    elif cell.state == "failed" and build:
+        parts = [summary_text(build)]
+    elif cell.reason:
+        parts = [_REASONS[cell.reason][1]]
+    if cell.obstacle and not (cell.state == "failed" and cell.obstacle.is_of_this_run):
+        parts.append(cell.obstacle.text)
+    return " ".join(filter(None, parts))
+
+
+def step_text(cell: Cell) -> str:
+    step = cell.step
+    if step is None:
+        return "nothing" if cell.state == "ready" and not cell.obstacle else "leave"
+    twin = step.twin.name if step.twin else ""
+    return {
+        Action.BUILD: "build",
+        Action.COPY: "copy from the cache",
+        Action.FETCH: f"copy from {twin}",
+        Action.WAIT: f"copy once {twin} has built it",
+        Action.FOLLOW: "under way",
+    }[step.action]
+
+
+def step_time_text(cell: Cell) -> str | None:
+    return None if cell.step is None or cell.step.seconds is None else duration_text(round(cell.step.seconds))
+
+
+def plan_text(plan: Plan) -> str:
+    counts = Counter(cell.step.action for cell in plan.cells if cell.step)
+    copies = counts[Action.COPY] + counts[Action.FETCH] + counts[Action.WAIT]
+    left = sum(bool(cell.obstacle) for cell in plan.cells)
+    parts = [
+        counted(counts[Action.BUILD], "build") if counts[Action.BUILD] else "",
+        f"{copies} {'copy' if copies == 1 else 'copies'}" if copies else "",
+        f"{counts[Action.FOLLOW]} under way" if counts[Action.FOLLOW] else "",
+        f"{counted(left, 'engine')} that sync cannot help" if left else "",
+    ]
+    if not any(parts):
+        return "Every assigned engine is in place." if plan.cells else "No model is assigned."
+    return f"{', '.join(filter(None, parts))}. {_estimate_text(plan) if counts else ''}".strip()
+
+
+def _estimate_text(plan: Plan) -> str:
+    seconds, unknown = duration_text(round(plan.estimate.seconds)), plan.estimate.unknown_builds
+    if not unknown:
+        return f"About {seconds}, going by earlier builds, plus the transfers."
+    first_time = f"{counted(unknown, 'build')} with no earlier one on such a board to go by"
+    return (
+        f"About {seconds}, plus {first_time}."
+        if plan.estimate.seconds >= 1
+        else f"No estimate: {first_time}."
+    )

@@ -1,0 +1,71 @@
+"""Tells a board that has dropped out from a desktop that has, during a sync."""
+
+import threading
+from collections.abc import Callable, Collection, Sequence
+from concurrent.futures import Future
+
+from jetfleet.boards.board import Board
+from jetfleet.errors import JetfleetError
+from jetfleet.fleet.lab import Lab
+from jetfleet.fleet.parallel import for_each, in_background, sort_out
+
+# A board is absent once it has missed two calls that another board answered.
+_CALL_EVERY_S = 10
+
+
+class RollCall:
+    """Keeps `absent_ids` up to date. `prepare` runs when a board first answers, or answers again."""
+
+    def __init__(self, lab: Lab, prepare: Callable[[Board], None], absent_ids: set[str]) -> None:
+        self._lab = lab
+        self._prepare = prepare
+        self._absent_ids = absent_ids
+        self._board_ids: set[str] = set()
+        self._suspect_ids: set[str] = set()
+        self._call: Future[None] | None = None
+        self._stopped = threading.Event()
+
+    def start(self, boards: Sequence[Board]) -> list[str]:
+        """Returns the faults of boards that did answer."""
+        self._board_ids = {board.id for board in boards}
+        _, errors = sort_out(boards, self._prepare)
+        self._absent_ids |= {board.id for board in self._lab.store.boards.all() if board.state != "online"}
+        return [str(error) for board, error in errors if board.id not in self._absent_ids]
+
+    def stop(self) -> None:
+        self._stopped.set()
+
+    def next_change(self, working_ids: Collection[str]) -> Future[None]:
+        """Done after the next call. `working_ids` may add twins from outside the sync."""
+        self._board_ids.update(working_ids)
+        if self._call is None or self._call.done():
+            self._call = in_background(self._call_later)
+        return self._call
+
+    def has_anyone_returned(self) -> bool:
+        """Before giving up: a board may only have been out of reach while this desktop was."""
+        doubtful = [board for board in self._offline() if board.id not in self._absent_ids]
+        returned = self._answering(doubtful)
+        self._absent_ids |= {board.id for board in doubtful} - returned
+        return bool(returned)
+
+    def _call_later(self) -> None:
+        if self._stopped.wait(_CALL_EVERY_S):
+            return
+        lost = self._offline()
+        returned = self._answering(lost)
+        self._absent_ids -= returned
+        suspects = {board.id for board in lost} - returned - self._absent_ids
+        others = self._board_ids - {board.id for board in lost} if suspects else set()
+        outcomes = for_each(others, lambda board_id: self._lab.link(board_id).scan())
+        if not returned and all(isinstance(outcome, JetfleetError) for outcome in outcomes):
+            suspects = set()
+        self._absent_ids |= suspects & self._suspect_ids
+        self._suspect_ids = suspects
+
+    def _offline(self) -> list[Board]:
+        everyone = self._lab.store.boards.all()
+        return [board for board in everyone if board.id in self._board_ids and board.state == "offline"]
+
+    def _answering(self, boards: Sequence[Board]) -> set[str]:
+        return {board.id for board, _ in sort_out(boards, self._prepare)[0]}

@@ -1,0 +1,39 @@
+"""Goes back to an engine that an install replaced. It is run before it is installed, like any other."""
+
+from jetfleet.boards.board import Board
+from jetfleet.boards.status import read_engine
+from jetfleet.builders.build import Build, Request, Source
+from jetfleet.errors import BoardError
+from jetfleet.fleet.lab import Lab
+from jetfleet.models.version import ModelVersion
+from jetfleet.planning.assignments import destination
+
+
+def kept_engines(lab: Lab, model: ModelVersion, board: Board) -> list[Source]:
+    """The one replaced last comes first."""
+    link, path = lab.link(board.id), destination(model, board, lab.store.assignments.all())
+    inspected = link.agent().call("inspect_engine", path=path, known=link.scan().status.hashes)
+    installs = {build.id: build for build in lab.store.builds.installs(board.id, model.name)}
+    return [
+        Source(
+            *(kept["sha256"], kept["size"], kept["key"]),
+            model_version=build.engine_version if build else None,
+            reduced_workspace_mb=build.reduced_workspace_mb if build else None,
+            kept_path=kept["path"],
+        )
+        for kept in inspected["kept"]
+        if kept["sha256"] != read_engine(inspected).sha256
+        for build in [installs.get(kept["job"])]
+    ]
+
+
+def record_rollback(
+    lab: Lab, model: ModelVersion, board: Board, hash_start: str = "", take_over: bool = False
+) -> Build:
+    chosen = [each for each in kept_engines(lab, model, board) if each.sha256.startswith(hash_start.lower())]
+    if not chosen:
+        which = f"with the hash {hash_start} " if hash_start else ""
+        raise BoardError(f"{board.name} keeps no earlier engine of {model.name} {which}to go back to.")
+    path = destination(model, board, lab.store.assignments.all())
+    request = Request(path, take_over, source=chosen[0], is_rollback=True)
+    return lab.store.builds.open(lab.store.boards.get(board.id), model, request)

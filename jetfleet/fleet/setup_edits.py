@@ -1,0 +1,125 @@
+"""Changing what is wanted of boards and tags. An edit is shown first, and stored only when it is applied."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+from jetfleet.boards.board import Board
+from jetfleet.errors import InputError, JetfleetError
+from jetfleet.fleet.assignments import targets_of
+from jetfleet.fleet.lab import Lab
+from jetfleet.fleet.parallel import for_each
+from jetfleet.fleet.setup import apply_setup, pending_changes
+from jetfleet.models.options import checked_board_path
+from jetfleet.planning.setup import Setup, SetupFile, needs_root, setup_of
+from jetfleet.planning.setup_changes import Change, pause_texts
+from jetfleet.store.blobs import describe_file
+
+
+@dataclass(frozen=True)
+class SetupEdit:
+    # Board names and @tags.
+    names: Sequence[str]
+    # Fields of Setup. None takes one out of the set-up, which undoes it.
+    given: Mapping[str, Any] = field(default_factory=dict)
+    # The file on this computer for each path on the board, or None to take that path out.
+    files: Mapping[str, Path | None] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class BoardPreview:
+    board: Board
+    changes: list[Change] = field(default_factory=list)
+    # What will be different during builds.
+    notes: list[str] = field(default_factory=list)
+    needs_root: bool = False
+    problem: str | None = None
+
+    @property
+    def texts(self) -> list[str]:
+        return [*(change.text + " (as root)" * change.needs_root for change in self.changes), *self.notes]
+
+    @property
+    def lines(self) -> list[str]:
+        return [*self.texts, *filter(None, [self.problem])] or ["Nothing changes on the board."]
+
+
+def preview_edit(lab: Lab, edit: SetupEdit) -> list[BoardPreview]:
+    before = lab.store.setups.all()
+    after = before | _edited(lab, edit)
+
+    def preview(board: Board) -> BoardPreview:
+        old, new = setup_of(board, before), setup_of(board, after)
+        notes = pause_texts(new) if old.pauses() != new.pauses() else []
+        try:
+            lab.link(board.id).scan()
+            changes = pending_changes(lab, board.id, after)
+        except JetfleetError as error:
+            return BoardPreview(board, notes=notes, problem=f"{error} Its next sync applies the set-up.")
+        is_root = any(change.needs_root for change in changes) or bool(notes and needs_root(new.pauses()))
+        return BoardPreview(board, changes, notes, is_root)
+
+    return [each for each in for_each(boards_of(lab, edit), preview) if isinstance(each, BoardPreview)]
+
+
+def check_possible(previews: Sequence[BoardPreview]) -> None:
+    for change in (change for preview in previews for change in preview.changes):
+        if change.obstacle and not change.is_optional:
+            raise InputError(change.obstacle)
+
+
+def apply_edit(lab: Lab, edit: SetupEdit) -> dict[str, list[str]]:
+    """What went wrong, by board name. Whatever did is tried again by the next sync."""
+    store = lab.store
+    with store.blobs.lock():
+        edited = _edited(lab, edit)
+        for source in filter(None, edit.files.values()):
+            store.blobs.add(source, source.name)
+        store.setups.save(edited)
+        store.drop_unused_files()
+
+    def apply(board: Board) -> list[str]:
+        lab.link(board.id).scan()
+        return apply_setup(lab, board.id)
+
+    boards = boards_of(lab, edit)
+    return {
+        board.name: [str(outcome)] if isinstance(outcome, JetfleetError) else outcome
+        for board, outcome in zip(boards, for_each(boards, apply), strict=True)
+    }
+
+
+def _targets(lab: Lab, edit: SetupEdit) -> list[str]:
+    stored = lab.store.setups.all()
+    # A tag that no board has any more can still have a set-up to clear.
+    lab.store.boards.select([name for name in edit.names if name not in stored])
+    return targets_of(lab.store, edit.names, must_match=False)
+
+
+def boards_of(lab: Lab, edit: SetupEdit) -> list[Board]:
+    targets = set(_targets(lab, edit))
+    return [board for board in lab.store.boards.all() if targets.intersection(board.targets)]
+
+
+def _edited(lab: Lab, edit: SetupEdit) -> dict[str, Setup]:
+    stored, edited = lab.store.setups.all(), {}
+    files = {
+        checked_board_path(path, "a path for a file"): source and _setup_file(source)
+        for path, source in edit.files.items()
+    }
+    for target in _targets(lab, edit):
+        setup = replace(stored.get(target, Setup()), **edit.given)
+        edited[target] = replace(
+            setup, files={path: file for path, file in (setup.files | files).items() if file}
+        )
+        edited[target].check()
+    return edited
+
+
+def _setup_file(source: Path) -> SetupFile:
+    if not source.is_file():
+        raise InputError(f"{source} {'is a folder' if source.is_dir() else 'does not exist'}; give a file.")
+    file = describe_file(source)
+    # A private file stays private, and a script stays executable.
+    return SetupFile(file.name, file.sha256, file.size, source.stat().st_mode & 0o755 | 0o600)

@@ -1,0 +1,45 @@
+"""Gets root on a board. The password goes to sudo's standard input, and only when sudo asks for it."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from jetfleet.boards.board import Board
+from jetfleet.errors import SudoPasswordError
+from jetfleet.fleet.lab import Lab
+from jetfleet.fleet.parallel import sort_out
+from jetfleet.ssh.board_faults import RejectedSudoPasswordError
+
+_CHECK_TIMEOUT_S = 30
+
+
+def call(lab: Lab, board: Board, operation: str, needs_root: bool, /, **arguments: Any) -> Any:
+    """A password that sudo has refused is not sent again, since that can lock an account."""
+    agent = lab.link(board.id).agent()
+    while True:
+        password = lab.doorman.sudo_password(board) if needs_root else None
+        try:
+            return agent.call(operation, password=password, **arguments)
+        except RejectedSudoPasswordError:
+            lab.doorman.reject_sudo_password(board, password)
+            if lab.doorman.sudo_password(board) is None:
+                raise
+
+
+def require_root(lab: Lab, board: Board) -> None:
+    call(lab, board, "run", True, script="true", as_root=True, timeout=_CHECK_TIMEOUT_S)
+
+
+def lacking_password(lab: Lab, boards: Sequence[Board]) -> list[Board]:
+    _, errors = sort_out(boards, lambda board: require_root(lab, board))
+    return [board for board, error in errors if isinstance(error, SudoPasswordError)]
+
+
+def give_password(lab: Lab, board: Board, password: str) -> None:
+    """Raises if sudo refuses it, and otherwise keeps it."""
+    agent = lab.link(board.id).agent()
+    try:
+        agent.call("run", script="true", as_root=True, password=password, timeout=_CHECK_TIMEOUT_S)
+    except RejectedSudoPasswordError:
+        lab.doorman.reject_sudo_password(board, password)
+        raise
+    lab.doorman.keep_sudo_password(board, password)

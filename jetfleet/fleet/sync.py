@@ -1,0 +1,253 @@
+"""Makes the boards match the assignments: observe, plan, act, and again whenever a build ends.
+
+It stores no progress. Whatever it has started is a build in the store, which the next sync finds and follows.
+"""
+
+from collections.abc import Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from dataclasses import dataclass, replace
+from typing import Any
+
+from jetfleet.boards.board import Board
+from jetfleet.builders.build import Build, Request
+from jetfleet.errors import BoardError, InputError, JetfleetError, describe
+from jetfleet.fleet.builds import PATIENCE_S, Until, advance
+from jetfleet.fleet.caching import fetch
+from jetfleet.fleet.events import Following, Notice, Syncing
+from jetfleet.fleet.lab import Lab
+from jetfleet.fleet.parallel import for_each, in_background, sort_out
+from jetfleet.fleet.roll_call import RollCall
+from jetfleet.fleet.setup import apply_setup, pending_changes
+from jetfleet.planning.assignments import assigned_paths
+from jetfleet.planning.cells import Action, Cell, Step
+from jetfleet.planning.plan import Plan, SyncOptions, Tried, make_plan
+from jetfleet.planning.setup import Setup, needs_root, setup_of
+from jetfleet.planning.setup_changes import Change
+
+_LOOK_FOR_TOOLS_EVERY_S = 5
+
+
+@dataclass(frozen=True)
+class Preview:
+    plan: Plan
+    changes: list[tuple[Board, Change]]
+    # The boards on which something would run as root.
+    root_boards: list[Board]
+
+
+@dataclass(frozen=True)
+class SyncOutcome:
+    builds: list[Build]
+    # Assigned, and neither ready nor under way.
+    unmet: list[Cell]
+    # Their engine has yet to come from a twin, which takes this desktop.
+    waiting: list[Cell]
+    problems: list[str]
+    cell_count: int
+
+    @property
+    def is_complete(self) -> bool:
+        return not (self.unmet or self.problems)
+
+
+def survey_engines(lab: Lab, boards: Sequence[Board]) -> list[Cell]:
+    """The Engines grid, after asking the boards and settling the builds that have ended."""
+    boards = _worth_asking(lab, boards)
+    for_each(boards, lambda board: _catch_up_and_scan(lab, board))
+    return make_plan(lab.store.state(), SyncOptions({board.id for board in boards})).cells
+
+
+def preview_sync(lab: Lab, boards: Sequence[Board], options: SyncOptions) -> Preview:
+    """Asks the boards, and changes nothing on them."""
+
+    def look(board: Board) -> list[Change]:
+        lab.link(board.id).scan()
+        return pending_changes(lab, board.id)
+
+    boards = _worth_asking(lab, boards)
+    changes = [(board, change) for board, of_board in sort_out(boards, look)[0] for change in of_board]
+    state = lab.store.state()
+    plan = make_plan(state, replace(options, board_ids={board.id for board in boards}))
+    as_root = {board.id for board, change in changes if change.needs_root and not change.obstacle}
+    as_root |= {
+        cell.board.id
+        for cell in plan.doing(*Action)
+        if needs_root(setup_of(cell.board, state.setups).pauses())
+    }
+    return Preview(plan, changes, [board for board in boards if board.id in as_root])
+
+
+class Sync:
+    def __init__(self, lab: Lab, boards: Sequence[Board], options: SyncOptions) -> None:
+        self._lab = lab
+        self._boards = _worth_asking(lab, boards)
+        self._options = replace(options, board_ids={board.id for board in self._boards})
+        self._tried = Tried()
+        self._roll_call = RollCall(lab, self._prepare, self._tried.absent_ids)
+        # By build id, or by the hash that is being fetched; each with the board that it depends on.
+        self._workers: dict[str, tuple[str, Future[Any]]] = {}
+        self._checked_hashes: set[str] = set()
+        self._problems: dict[str | None, list[str]] = {}
+        self._caught_up_ids: list[str] = []
+        self._ids_awaiting_tools: set[str] = set()
+
+    def run(self, until: Until = Until.ENDED, waits_for_tools: bool = False) -> SyncOutcome:
+        """With `waits_for_tools`, a board that lacks CUDA or TensorRT is synced once it has them."""
+        self._lab.publish(Syncing(id(self), self._boards))
+        try:
+            self._problems[None] = self._roll_call.start(self._boards)
+            while not self._lab.closing.is_set():
+                # Looked at before planning: a build that ends meanwhile must lead to another plan.
+                under_way, known = self._under_way(), [worker for _, worker in self._workers.values()]
+                plan = self._act(until)
+                under_way += [worker for _, worker in self._workers.values() if worker not in known]
+                if under_way:
+                    call = self._roll_call.next_change({board_id for board_id, _ in self._workers.values()})
+                    wait([*under_way, call], return_when=FIRST_COMPLETED)
+                elif not self._roll_call.has_anyone_returned() and not (
+                    waits_for_tools and self._await_tools(plan)
+                ):
+                    break
+        finally:
+            self._roll_call.stop()
+            self._lab.publish(Syncing(id(self), []))
+        return self._outcome(until)
+
+    def _prepare(self, board: Board) -> None:
+        self._caught_up_ids += _catch_up_and_scan(self._lab, board)
+        self._problems[board.id] = apply_setup(self._lab, board.id)
+
+    def _act(self, until: Until) -> Plan:
+        store = self._lab.store
+        with store.lock("planning"):
+            plan = make_plan(store.state(), self._options, self._tried)
+            while not all(map(self._is_sound, plan.doing(Action.COPY))):
+                plan = make_plan(store.state(), self._options, self._tried)
+            # Copies first: they take seconds, and a board works through its jobs in order.
+            starting = [*plan.doing(Action.COPY), *plan.doing(Action.BUILD)]
+            builds = [store.builds.open(cell.board, cell.model, self._request(cell)) for cell in starting]
+        for cell in plan.cells:
+            if cell.step and cell.step.build:
+                builds.append(cell.step.build)
+            elif cell.step and cell.step.action is Action.FETCH:
+                self._fetch(cell.key, cell.step)
+        for build in builds:
+            if (
+                build.board_id
+                and build.id not in self._workers
+                and build.board_id not in self._tried.absent_ids
+            ):
+                self._tried.build_ids.add(build.id)
+                self._lab.publish(Following(build.id))
+                self._workers[build.id] = build.board_id, in_background(self._follow, build, until)
+        return plan
+
+    def _request(self, cell: Cell) -> Request:
+        source = cell.step.source if cell.step else None
+        return Request(cell.path, self._options.take_over, not self._options.native, source, bool(cell.hold))
+
+    def _is_sound(self, cell: Cell) -> bool:
+        sha256 = cell.step.source.sha256 if cell.step and cell.step.source else ""
+        if sha256 in self._checked_hashes or self._lab.store.cache.check(sha256):
+            self._checked_hashes.add(sha256)
+            return True
+        return False
+
+    def _follow(self, build: Build, until: Until) -> None:
+        try:
+            advance(self._lab, build.id, until, PATIENCE_S)
+        except (BoardError, InputError):
+            self._tried.absent_ids.add(build.board_id or "")
+
+    def _fetch(self, key: str, step: Step) -> None:
+        twin, source, path = step.twin, step.source, step.twin_path
+        assert twin and source and path
+
+        def bring() -> None:
+            try:
+                fetch(self._lab, twin.id, path, key, source)
+            except (JetfleetError, OSError) as error:
+                self._tried.failed_fetches.add((twin.id, source.sha256))
+                self._lab.publish(
+                    Notice(f"An engine could not be fetched from {twin.name}. {describe(error)}")
+                )
+
+        earlier = self._workers.get(source.sha256)
+        if earlier is None or earlier[1].done():
+            self._workers[source.sha256] = twin.id, in_background(bring)
+
+    def _under_way(self) -> list[Future[Any]]:
+        for _, worker in self._workers.values():
+            if worker.done():
+                worker.result()
+        absent = self._tried.absent_ids
+        return [
+            worker
+            for board_id, worker in self._workers.values()
+            if not worker.done() and board_id not in absent
+        ]
+
+    def _await_tools(self, plan: Plan) -> bool:
+        lacking = {
+            cell.board.id: cell
+            for cell in plan.cells
+            if cell.obstacle and cell.obstacle.cause == "tool-missing"
+        }
+        for cell in lacking.values():
+            if cell.obstacle and cell.board.id not in self._ids_awaiting_tools:
+                self._ids_awaiting_tools.add(cell.board.id)
+                self._lab.publish(Notice(f"{cell.obstacle.text} Its rebuild goes on by itself after that."))
+        if lacking and not self._lab.closing.wait(_LOOK_FOR_TOOLS_EVERY_S):
+            for_each(lacking, lambda board_id: self._lab.link(board_id).scan())
+        return bool(lacking)
+
+    def _outcome(self, until: Until) -> SyncOutcome:
+        state = self._lab.store.state()
+        cells, ids = (
+            make_plan(state, self._options, self._tried).cells,
+            {*self._workers, *self._caught_up_ids},
+        )
+        goes_on = until is Until.HANDED_OVER
+        unreached = [
+            board.problem
+            for board in state.boards
+            if board.problem
+            and board.id in (self._options.board_ids or ())
+            and setup_of(board, state.setups) != Setup()
+        ]
+        return SyncOutcome(
+            builds=[build for build in reversed(state.builds) if build.id in ids],
+            unmet=[
+                cell
+                for cell in cells
+                if cell.obstacle or (cell.step and not (goes_on and cell.board.state == "online"))
+            ],
+            cell_count=len(cells),
+            waiting=[cell for cell in cells if cell.step and cell.step.action is Action.WAIT],
+            problems=[*unreached, *(problem for problems in self._problems.values() for problem in problems)],
+        )
+
+
+def _catch_up_and_scan(lab: Lab, board: Board) -> list[str]:
+    """The ids of the builds that had ended unseen. They are settled before the last scan."""
+    link = lab.link(board.id)
+    link.scan()
+    active = [build for build in lab.store.builds.active() if build.board_id == board.id]
+    ended = [
+        build.id for build in reversed(active) if not advance(lab, build.id, Until.CAUGHT_UP, 0).is_active
+    ]
+    if ended:
+        link.scan()
+    return ended
+
+
+def _worth_asking(lab: Lab, boards: Sequence[Board]) -> list[Board]:
+    """A board that was off, and of which nothing is wanted, is not waited for."""
+    models, assignments, setups = lab.store.models.all(), lab.store.assignments.all(), lab.store.setups.all()
+    return [
+        board
+        for board in boards
+        if board.state == "online"
+        or assigned_paths(board, models, assignments)
+        or setup_of(board, setups) != Setup()
+    ]

@@ -1,0 +1,78 @@
+"""A shell on a board, through the system's ssh, held to the host keys that jetfleet has pinned."""
+
+import os
+import shlex
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from jetfleet.boards.address import Address
+from jetfleet.boards.board import Board
+from jetfleet.errors import JetfleetError
+from jetfleet.store.store import Store
+
+# Each with what it takes before a command. Ubuntu's x-terminal-emulator is whichever the user chose.
+_EMULATORS = {
+    "x-terminal-emulator": "-e",
+    "gnome-terminal": "--",
+    "konsole": "-e",
+    "xfce4-terminal": "-x",
+    "xterm": "-e",
+}
+
+
+def run_shell(store: Store, board: Board) -> int:
+    if not shutil.which("ssh"):
+        raise JetfleetError("This computer has no ssh command; install OpenSSH's client.")
+    login, pins = store.logins.of(board.id), store.logins.jump_pins()
+    users_keys = [Path(login.key_file)] if login.key_file else []
+    own_keys = [store.logins.key_path] if login.has_own_key else []
+    with TemporaryDirectory(prefix="jetfleet-") as name:
+        known_hosts, config = Path(name, "known_hosts"), Path(name, "config")
+        lines = _host("board", board.address, known_hosts, own_keys + users_keys)
+        if board.jump:
+            lines += ["ProxyJump jump", *_host("jump", board.jump, known_hosts, users_keys)]
+        known_hosts.write_text(
+            f"board {login.host_key}\njump {pins.get(board.jump_route or '', '')}\n", "utf-8"
+        )
+        config.write_text("\n".join(lines) + "\n", "utf-8")
+        return subprocess.run(["ssh", "-F", config, "board"]).returncode
+
+
+def open_terminal(store: Store, board: Board) -> None:
+    """In a window of its own, which outlives jetfleet's."""
+    command = [sys.executable, "-m", "jetfleet", "board", "terminal", "--", board.name]
+    environment = {**os.environ, "JETFLEET_HOME": str(store.folder)}
+    if sys.platform == "win32":
+        subprocess.Popen(command, env=environment, creationflags=subprocess.CREATE_NEW_CONSOLE)
+    elif sys.platform == "darwin":
+        script = ["on run argv", 'tell application "Terminal" to do script (item 1 of argv)', "end run"]
+        line = shlex.join(["env", f"JETFLEET_HOME={store.folder}", *command])
+        subprocess.Popen(["osascript", *(word for each in script for word in ("-e", each)), line])
+    else:
+        emulator = next(filter(shutil.which, [os.environ.get("TERMINAL", ""), *_EMULATORS]), None)
+        if emulator is None:
+            raise JetfleetError("No terminal program was found; install one, or name yours in $TERMINAL.")
+        flag = _EMULATORS.get(Path(emulator).name, "-e")
+        subprocess.Popen([emulator, flag, *command], env=environment, start_new_session=True)
+
+
+def _host(alias: str, address: Address, known_hosts: Path, keys: list[Path]) -> list[str]:
+    return [
+        f"Host {alias}",
+        f"HostName {_quoted(address.host)}",
+        f"Port {address.port}",
+        f"User {_quoted(address.user, expands=False)}",
+        f"HostKeyAlias {alias}",
+        f"UserKnownHostsFile {_quoted(known_hosts.as_posix())}",
+        "StrictHostKeyChecking yes",
+        "CheckHostIP no",
+        *(f"IdentityFile {_quoted(key.as_posix())}" for key in keys),
+    ]
+
+
+def _quoted(value: str, expands: bool = True) -> str:
+    escaped = value.replace("\\", "\\\\").replace('"', '\\"')
+    return f'"{escaped.replace("%", "%%") if expands else escaped}"'

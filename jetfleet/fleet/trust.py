@@ -1,0 +1,105 @@
+"""Takes a board back after a reflash. Nothing is kept of the new machine until its serial is confirmed."""
+
+from contextlib import closing
+from dataclasses import dataclass, field, replace
+
+from jetfleet.boards.address import Address
+from jetfleet.boards.board import Board
+from jetfleet.errors import DifferentBoardError, HostKeyChangedError, InputError, LoginError, ShownKey
+from jetfleet.fleet.boards import key_file_is_locked
+from jetfleet.fleet.lab import Lab
+from jetfleet.fleet.link import ask_inventory, different_board_error
+from jetfleet.fleet.login import Answers
+
+
+@dataclass(frozen=True)
+class Review:
+    """What the user is asked to say yes to. With no `shown` key, the board's key is as it was."""
+
+    board: Board
+    shown: ShownKey | None = None
+    password: str | None = field(default=None, repr=False)
+
+    @property
+    def is_of_jump_host(self) -> bool:
+        return self.shown is not None and self.shown.route != self.board.route
+
+    @property
+    def warning(self) -> str:
+        if self.is_of_jump_host:
+            return (
+                f"The jump host of {self.board.name} shows a new host key. This may be another machine, "
+                "and its password would be sent to it."
+            )
+        if self.shown:
+            return (
+                f"{self.board.address.place} shows a new host key, as {self.board.name} would after a "
+                "reflash. It may also be another machine, and the password will be sent to it."
+            )
+        return self.board.problem or f"{self.board.name} shows the host key that it had before."
+
+
+def review_board(lab: Lab, board: Board) -> Review:
+    """Looks for the board at the lab's other addresses first. No login is tried where the key is new."""
+    shown = None
+    try:
+        lab.link(board.id).scan()
+    except HostKeyChangedError as error:
+        shown = error.shown
+    except DifferentBoardError as error:
+        if isinstance(error.__cause__, HostKeyChangedError):
+            raise
+    except LoginError:
+        pass
+    return Review(lab.store.boards.get(board.id), shown, lab.doorman.password(board))
+
+
+def trust_board(
+    lab: Lab, review: Review, answers: Answers, user: str | None = None, adopt: bool = False
+) -> Board:
+    """With `adopt`, the user's word stands in for the serial number."""
+    key_file_is_locked(answers)
+    if review.shown and review.is_of_jump_host:
+        lab.doorman.pin_jump_host(review.board, review.shown)
+        lab.link(review.board.id).scan(answers)
+    else:
+        address = Address.parse(f"{user or review.board.address.user}@{review.board.address.place}")
+        replacements = {review.shown.route: review.shown.fingerprint} if review.shown else {}
+        _take_back(
+            lab,
+            replace(review.board, address=address),
+            review,
+            replace(answers, replacements=replacements),
+            adopt,
+        )
+        lab.link(review.board.id).scan(Answers())
+    return lab.store.boards.get(review.board.id)
+
+
+def _take_back(lab: Lab, board: Board, review: Review, answers: Answers, adopt: bool) -> None:
+    boards, visit = lab.store.boards, lab.doorman.enter(board, answers)
+    with closing(visit.agent):
+        inventory = ask_inventory(lab.store, visit.agent, board)
+        known, shown = board.hardware.serial, inventory.hardware.serial
+        is_other = bool(known and shown and known != shown)
+        for other in boards.all():
+            if shown and other.id != board.id and other.hardware.serial == shown:
+                problem = f"The board at the address of {board.name} is {other.name}; swap their addresses."
+                boards.record_problem(board.id, DifferentBoardError.state, problem)
+                raise (InputError(problem) if adopt else DifferentBoardError(problem, shown))
+        if not adopt and (is_other or (review.shown and not (known and shown))):
+            error = different_board_error(board, shown)
+            boards.record_problem(board.id, error.state, str(error))
+            raise error
+        boards.move(board.id, board.address)
+        lab.doorman.remember(board, visit, installs_key=True)
+    if is_other:
+        lab.store.history.add(board.id, "replaced", f"Serial {shown} takes the place of {known}")
+    elif review.shown:
+        lab.store.history.add(board.id, "reflashed", f"New host key {review.shown.fingerprint}")
+    boards.record_seen(
+        board.id, replace(inventory, hardware=replace(inventory.hardware, serial=shown or known))
+    )
+    last_mode = board.power_mode_to_restore or board.hardware.power_mode
+    if (review.shown or is_other) and last_mode != inventory.hardware.power_mode:
+        boards.set_power_mode_to_restore(board.id, last_mode)

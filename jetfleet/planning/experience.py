@@ -1,0 +1,91 @@
+"""What earlier builds say about the next: how long it takes, how much memory, and whether it would fail."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import takewhile
+
+from jetfleet.boards.board import Board
+from jetfleet.builders.build import Build
+from jetfleet.builders.keys import without_power_mode
+from jetfleet.diagnosis.rules import Recurrence
+from jetfleet.diagnosis.verdict import RUN_STEP
+from jetfleet.planning.setup import Setup
+
+# Free memory wanders by about this much on an idle board.
+_NOTICEABLE_MB = 200
+
+
+class Experience:
+    """Every list is newest first."""
+
+    def __init__(self, builds: Sequence[Build]) -> None:
+        self.by_id = {build.id: build for build in builds}
+        self._by_cell: dict[tuple[str | None, str], list[Build]] = defaultdict(list)
+        self._by_engine: dict[str, list[Build]] = defaultdict(list)
+        self._passed_by_module: dict[tuple[str | None, str], list[Build]] = defaultdict(list)
+        for build in builds:
+            if build.state == "ready":
+                self._passed_by_module[build.module, build.model].append(build)
+            if not build.trial:
+                self._by_cell[build.board_id, build.model].append(build)
+                if build.is_native:
+                    self._by_engine[without_power_mode(build.key)].append(build)
+
+    def on_board(self, board: Board, model: str) -> list[Build]:
+        return self._by_cell.get((board.id, model), [])
+
+    def last_install(self, board: Board, model: str) -> Build | None:
+        return next((build for build in self.on_board(board, model) if build.state == "ready"), None)
+
+    def native_builds(self, key: str) -> list[Build]:
+        return self._by_engine.get(without_power_mode(key), [])
+
+    def build_seconds(self, board: Board, model: str) -> float | None:
+        build = self._last_native(board, model)
+        return build.duration_s if build else None
+
+    def load_test_seconds(self, board: Board, model: str) -> float | None:
+        passed = self._passed_by_module.get((board.hardware.module, model), [])
+        runs = (each for build in passed for each in build.attempts if each["step"] == RUN_STEP)
+        return next((run["seconds"] for run in runs), None)
+
+    def memory_warning(self, board: Board, model: str, setup: Setup) -> str | None:
+        earlier, free_mb = self._last_native(board, model), usable_ram_mb(board, setup)
+        if not (
+            earlier and earlier.ram_needed_mb and free_mb is not None and earlier.ram_needed_mb > free_mb
+        ):
+            return None
+        holders = ", ".join(board.status.memory_holders)
+        return (
+            f"The last build of {model} took {earlier.ram_needed_mb} MB at its peak, and {board.name} has "
+            f"{free_mb} MB free now.{f' Most is held by {holders}.' if holders else ''}"
+        )
+
+    def recurring_failure(self, key: str, room_now_mb: int | None) -> Build | None:
+        """An earlier failure, on this board or a twin, that another build would only repeat."""
+        since_success = takewhile(lambda build: build.state != "ready", self.native_builds(key))
+        failures = [build for build in since_success if build.state == "failed"]
+        suspects: dict[str | None, Build] = {}
+        for build in failures:
+            has_more_room = (room_now_mb or 0) > (build.room_mb or 0) + _NOTICEABLE_MB
+            if build.recurs == Recurrence.ALWAYS:
+                return build
+            if build.recurs == Recurrence.MAYBE and not (build.cause == "out-of-memory" and has_more_room):
+                if build.cause in suspects:
+                    return suspects[build.cause]
+                suspects[build.cause] = build
+        return None
+
+    def _last_native(self, board: Board, model: str) -> Build | None:
+        passed = self._passed_by_module.get((board.hardware.module, model), [])
+        native = [build for build in passed if build.is_native]
+        return min(native, key=lambda build: build.stack_id != board.stack_id, default=None)
+
+
+def usable_ram_mb(board: Board, setup: Setup) -> int | None:
+    """What a stopped application gives back shows only once it is stopped, so it gets the benefit."""
+    return board.hardware.ram_mb if setup.pauses() else board.status.ram_available_mb
+
+
+def room_mb(board: Board, setup: Setup) -> int:
+    return (usable_ram_mb(board, setup) or 0) + (board.hardware.swap_mb or 0)

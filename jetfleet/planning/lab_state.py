@@ -1,0 +1,24 @@
+"""Everything that a plan is made from."""
+
+from dataclasses import dataclass, field
+
+from jetfleet.boards.board import Board
+from jetfleet.builders.build import Build, Source
+from jetfleet.models.version import ModelVersion
+from jetfleet.planning.assignments import Assignment
+from jetfleet.planning.setup import Setup
+
+
+@dataclass(frozen=True)
+class LabState:
+    lab_id: str = ""
+    now: float = 0
+    boards: list[Board] = field(default_factory=list)
+    models: list[ModelVersion] = field(default_factory=list)
+    # Newest first.
+    builds: list[Build] = field(default_factory=list)
+    assignments: list[Assignment] = field(default_factory=list)
+    # By target: a board's id, or an @tag.
+    setups: dict[str, Setup] = field(default_factory=dict)
+    # The desktop's cache, by key.
+    cache: dict[str, Source] = field(default_factory=dict)

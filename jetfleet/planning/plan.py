@@ -1,0 +1,191 @@
+"""Gives each cell that needs an engine the cheapest way to one, or the reason why there is none."""
+
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import takewhile
+
+from jetfleet.builders.build import Build, Source
+from jetfleet.builders.keys import kept_key, without_power_mode
+from jetfleet.builders.trtexec import find_trtexec
+from jetfleet.diagnosis.rules import Recurrence
+from jetfleet.errors import BoardError, conflict_error
+from jetfleet.models.version import timing_only_text
+from jetfleet.planning.cells import Action, Cell, Obstacle, Reason, Step, read_cells
+from jetfleet.planning.experience import Experience, room_mb
+from jetfleet.planning.lab_state import LabState
+from jetfleet.planning.setup import setup_of
+from jetfleet.planning.spread import Estimate, Schedule
+
+
+@dataclass
+class SyncOptions:
+    # None means every board.
+    board_ids: Collection[str] | None = None
+    native: bool = False
+    take_over: bool = False
+
+
+@dataclass
+class Tried:
+    """What one run of sync has been through. It repeats none of it."""
+
+    build_ids: set[str] = field(default_factory=set)
+    # A twin's id, and the hash of its engine.
+    failed_fetches: set[tuple[str, str]] = field(default_factory=set)
+    # Boards that have dropped out, and whose builds are not waited for.
+    absent_ids: set[str] = field(default_factory=set)
+
+
+@dataclass(frozen=True)
+class Plan:
+    cells: list[Cell] = field(default_factory=list)
+    estimate: Estimate = field(default_factory=Estimate)
+
+    def doing(self, *actions: Action) -> list[Cell]:
+        return [cell for cell in self.cells if cell.step and cell.step.action in actions]
+
+
+def make_plan(lab: LabState, options: SyncOptions | None = None, tried: Tried | None = None) -> Plan:
+    return _Planner(lab, options or SyncOptions(), tried or Tried()).plan()
+
+
+class _Planner:
+    def __init__(self, lab: LabState, options: SyncOptions, tried: Tried) -> None:
+        self._lab = lab
+        self._options = options
+        self._tried = tried
+        self._experience = Experience(lab.builds)
+        self._boards = {board.id: board for board in lab.boards}
+        self._cells = read_cells(lab, self._experience)
+        self._uses_of_path = Counter(_place(cell) for cell in self._cells)
+        self._holders: dict[str | None, list[Cell]] = {}
+        for cell in self._cells:
+            if cell.engine and cell.engine.lab == lab.lab_id and cell.board.state == "online":
+                self._holders.setdefault(cell.engine.key, []).append(cell)
+
+    def plan(self) -> Plan:
+        chosen = self._options.board_ids
+        cells = [self._decide(cell) for cell in self._cells if chosen is None or cell.board.id in chosen]
+        schedule = Schedule(self._lab, self._experience)
+        cells = schedule.spread(cells, may_wait=self._may_share)
+        return Plan(cells, schedule.estimate(cells))
+
+    def _decide(self, cell: Cell) -> Cell:
+        if cell.state in ("building", "queued"):
+            return replace(cell, step=Step(Action.FOLLOW, build=cell.build))
+        decision = self._hindrance(cell) or (None if cell.state == "ready" else self._way_to_engine(cell))
+        if isinstance(decision, Step):
+            return replace(cell, step=decision)
+        if decision and decision.failure and cell.state == "stale":
+            return replace(cell, state="failed", build=decision.failure, obstacle=decision)
+        return replace(cell, obstacle=decision)
+
+    def _hindrance(self, cell: Cell) -> Obstacle | None:
+        board = cell.board
+        if board.state != "online":
+            return Obstacle(board.problem or f"{board.name} has not been reached.")
+        if cell.state == "ready":
+            return None
+        if cell.state == "conflict" and cell.engine and not self._options.take_over:
+            return Obstacle(str(conflict_error(board.name, cell.path, cell.engine.owner)))
+        if self._uses_of_path[_place(cell)] > 1:
+            return Obstacle(f"Another model goes to {cell.path} on {board.name} too; give one another path.")
+        if cell.model.timing_only:
+            return Obstacle(timing_only_text(cell.model), "int8-calibration")
+        try:
+            find_trtexec(board.name, board.stack, board.status.tools)
+        except BoardError as error:
+            return Obstacle(str(error), error.cause)
+        return None
+
+    def _way_to_engine(self, cell: Cell) -> Step | Obstacle:
+        spent = [build for build in self._builds_of(cell) if build.id in self._tried.build_ids]
+        # A copy that failed for the board's own reasons, such as a full disk, would fail as a build too.
+        for build in spent:
+            if build.state in ("ready", "cancelled") or not (build.is_native or _was_rejected(build)):
+                return _after(build)
+        if cell.hold:
+            return self._restore_rollback(cell, cell.hold, spent)
+        if self._may_share(cell) and (step := self._existing_engine(cell) or self._coming_engine(cell)):
+            return step
+        for build in self._experience.native_builds(cell.key):
+            if build.state == "cancelled" and build.id in self._tried.build_ids and not self._options.native:
+                return _after(build)
+        room = room_mb(cell.board, setup_of(cell.board, self._lab.setups))
+        if failure := self._experience.recurring_failure(cell.key, room):
+            text = (
+                f"Build {failure.short_id} on {failure.board} failed, and another would fail the same way. "
+                "Change the model, or ask for a build to try anyway."
+            )
+            return Obstacle(text, failure.cause or "unknown", failure)
+        return next((_after(build) for build in spent if build.is_native), Step(Action.BUILD))
+
+    def _restore_rollback(self, cell: Cell, hold: Build, spent: Sequence[Build]) -> Step | Obstacle:
+        cached = self._lab.cache.get(kept_key(hold.engine_sha256 or ""))
+        if cached and hold.request.source and cell.reason != Reason.CHANGED_STACK and not spent:
+            return Step(Action.COPY, replace(hold.request.source, kept_path=None))
+        return Obstacle(
+            f"{cell.model.name} was rolled back on {cell.board.name}, and that engine cannot be put back; "
+            "add a new version, or ask for a build of this one."
+        )
+
+    def _may_share(self, cell: Cell) -> bool:
+        since_install = takewhile(lambda build: build.state != "ready", self._builds_of(cell))
+        return not self._options.native and not any(map(_was_rejected, since_install))
+
+    def _existing_engine(self, cell: Cell) -> Step | None:
+        keys = [cell.key]
+        # The board's own engine is still good after a change of power mode.
+        install = self._experience.last_install(cell.board, cell.model.name)
+        if (
+            install
+            and install.engine_key
+            and without_power_mode(install.engine_key) == without_power_mode(cell.key)
+        ):
+            keys.append(install.engine_key)
+        if cached := next(filter(None, map(self._lab.cache.get, keys)), None):
+            return Step(Action.COPY, replace(cached, model_version=cell.model.number))
+        for holder in self._holders.get(cell.key, []):
+            engine = holder.engine
+            if (
+                engine
+                and engine.sha256
+                and (holder.board.id, engine.sha256) not in self._tried.failed_fetches
+            ):
+                reduced = holder.build.reduced_workspace_mb if holder.build else None
+                source = Source(
+                    engine.sha256, engine.size, cell.key, holder.board.name, reduced_workspace_mb=reduced
+                )
+                return Step(Action.FETCH, source, holder.board, engine.target)
+        return None
+
+    def _coming_engine(self, cell: Cell) -> Step | None:
+        for build in self._experience.native_builds(cell.key):
+            twin = self._boards.get(build.board_id or "")
+            is_coming = build.is_active and not build.cancel_requested and build.key == cell.key
+            if is_coming and twin and twin.id not in self._tried.absent_ids:
+                return Step(Action.WAIT, twin=twin, build=build)
+        return None
+
+    def _builds_of(self, cell: Cell) -> list[Build]:
+        return [
+            build for build in self._experience.on_board(cell.board, cell.model.name) if build.key == cell.key
+        ]
+
+
+def _place(cell: Cell) -> tuple[str, str]:
+    return cell.board.id, cell.engine.target if cell.engine else cell.path
+
+
+def _was_rejected(build: Build) -> bool:
+    """A copy that reached the board and did not run there."""
+    is_copy = not (build.is_native or build.request.is_rollback)
+    return is_copy and build.state == "failed" and build.recurs != Recurrence.NEVER
+
+
+def _after(build: Build) -> Obstacle:
+    ending = "was undone on the board" if build.state == "ready" else f"ended as {build.state}"
+    return Obstacle(
+        f"Build {build.short_id} on {build.board} {ending}.", build.cause or "unknown", is_of_this_run=True
+    )

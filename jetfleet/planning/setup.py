@@ -1,0 +1,90 @@
+"""What the user wants of a board apart from its engines. Nothing is wanted unless it was asked for."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, replace
+from typing import Any
+
+from jetfleet.boards.board import Board
+from jetfleet.errors import InputError
+from jetfleet.models.version import ModelFile, Parcel
+
+APPLICATION, DESKTOP = "the application", "the desktop"
+_SMALLEST_SWAP_MB, _LARGEST_SWAP_MB = 16, 1 << 18
+# `sudo -n` is for an account that may run just that command without a password.
+_SUDO = re.compile(r"\s*sudo\s+(?!-n\s)")
+# $1 is the job's folder. A desktop that was not running is not started.
+_STOP_DESKTOP = (
+    "sudo systemctl is-active --quiet display-manager || exit 0; "
+    'touch "$1/desktop"; systemctl stop display-manager'
+)
+_START_DESKTOP = 'sudo test -e "$1/desktop" || exit 0; systemctl start display-manager'
+
+
+@dataclass(frozen=True)
+class SetupFile:
+    name: str
+    sha256: str
+    size: int
+    mode: int
+
+    @property
+    def parcel(self) -> Parcel:
+        return Parcel(self.name, [ModelFile("file", self.sha256, self.size)])
+
+
+@dataclass(frozen=True)
+class Setup:
+    """None leaves a thing to the board's tags, or else as it is."""
+
+    power_mode: str | None = None
+    jetson_clocks: bool | None = None
+    swap_mb: int | None = None
+    # By their paths on the board.
+    files: dict[str, SetupFile] = field(default_factory=dict)
+    stop_command: str | None = None
+    start_command: str | None = None
+    stop_desktop: bool | None = None
+
+    def check(self) -> None:
+        if self.swap_mb and not _SMALLEST_SWAP_MB <= self.swap_mb <= _LARGEST_SWAP_MB:
+            raise InputError(
+                f"A swap file of {self.swap_mb} MB is not possible; give megabytes, such as 4096."
+            )
+        if bool(self.stop_command) != bool(self.start_command):
+            raise InputError("The application needs both a stop command and a start command; give the other.")
+        if "\0" in f"{self.stop_command}{self.start_command}":
+            raise InputError("A command cannot hold a NUL character; take it out.")
+
+    def pauses(self) -> list[dict[str, Any]]:
+        """What a job stops before it starts, in the runner's form."""
+        commands = {
+            APPLICATION: (self.stop_command, self.start_command),
+            DESKTOP: (_STOP_DESKTOP, _START_DESKTOP) if self.stop_desktop else (None, None),
+        }
+        return [
+            {"subject": subject, "stop": shell_command(stop), "start": shell_command(start)}
+            for subject, (stop, start) in commands.items()
+            if stop and start
+        ]
+
+
+def needs_root(pauses: list[dict[str, Any]]) -> bool:
+    return any(pause[command]["as_root"] for pause in pauses for command in ("stop", "start"))
+
+
+def shell_command(text: str) -> dict[str, Any]:
+    """A command that starts with sudo runs as root, whole, since only that sudo can be given the password."""
+    sudo = _SUDO.match(text)
+    is_plain_sudo = sudo and not text.startswith("-", sudo.end())
+    return {"script": text[sudo.end() :] if sudo and is_plain_sudo else text, "as_root": bool(sudo)}
+
+
+def setup_of(board: Board, setups: Mapping[str, Setup]) -> Setup:
+    """The board's own choices over those of its tags."""
+    merged = Setup()
+    for setup in filter(None, map(setups.get, board.targets)):
+        given = {each.name: getattr(setup, each.name) for each in fields(Setup)}
+        given["files"] = merged.files | setup.files
+        merged = replace(merged, **{name: value for name, value in given.items() if value is not None})
+    return merged

@@ -1,0 +1,110 @@
+"""The changes that would make a board match its set-up. What has left the set-up is undone."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from jetfleet.boards.board import Board
+from jetfleet.planning.setup import Setup, SetupFile, shell_command
+from jetfleet.text import size_text
+
+POWER_MODE, FORGET_POWER_MODE = "set_power_mode", "forget_power_mode"
+_SPARE_DISK_BYTES = 512 << 20
+
+
+@dataclass(frozen=True)
+class Change:
+    text: str
+    # The agent's, with its arguments.
+    operation: str
+    arguments: dict[str, Any] = field(default_factory=dict)
+    needs_root: bool = True
+    # Why it cannot be made.
+    obstacle: str | None = None
+    # Nobody asked for it, so a failure is worth a word and no more.
+    is_optional: bool = False
+    file: SetupFile | None = None
+
+
+def setup_changes(board: Board, setup: Setup, found: Mapping[str, Any]) -> list[Change]:
+    """`found` is the board's own account of its set-up."""
+    ledger = found["ledger"]
+    power = list(_power_mode(board, setup, ledger["power_mode"]))
+    changes_mode = any(change.operation == POWER_MODE and not change.obstacle for change in power)
+    # Clocks are pinned for one power mode, so they are freed for a change of it.
+    frees = ledger["clocks"] and (not setup.jetson_clocks or (changes_mode and found["clocks_pinned"]))
+    pins = setup.jetson_clocks and (changes_mode or not found["clocks_pinned"])
+    return [
+        *([Change("Let the clocks scale again", "set_clocks", {"pinned": False})] if frees else []),
+        *power,
+        *([Change("Pin the clocks with jetson_clocks", "set_clocks", {"pinned": True})] if pins else []),
+        *_swap(board, setup.swap_mb or 0, found),
+        *_files(setup, found),
+    ]
+
+
+def pause_texts(setup: Setup) -> list[str]:
+    texts = [
+        f"{when} each build, run{' as root' * shell_command(command)['as_root']}: {command}"
+        for when, command in (("Before", setup.stop_command), ("After", setup.start_command))
+        if command
+    ]
+    if setup.stop_desktop:
+        texts.append("Stop the board's desktop during each build, which closes the programs open on it")
+    return texts or ["Stop nothing for a build"]
+
+
+def _power_mode(board: Board, setup: Setup, original: str | None) -> Iterator[Change]:
+    now, modes = board.hardware.power_mode, board.status.power_modes
+    wanted = setup.power_mode or original or board.power_mode_to_restore
+    if wanted and wanted != now:
+        offered = ", ".join(modes) or "none"
+        yield Change(
+            f"{'Change' if setup.power_mode else 'Put back'} the power mode: {now or 'unknown'} → {wanted}",
+            POWER_MODE,
+            {
+                "name": wanted,
+                "undo_to": (original or board.power_mode_to_restore or now) if setup.power_mode else None,
+            },
+            obstacle=None
+            if wanted in modes
+            else f"{board.name} has no power mode {wanted}; it has {offered}.",
+            is_optional=not (setup.power_mode or original),
+        )
+    if original and not setup.power_mode:
+        yield Change("Leave the power mode to the board", FORGET_POWER_MODE, needs_root=False)
+
+
+def _swap(board: Board, wanted_mb: int, found: Mapping[str, Any]) -> Iterator[Change]:
+    if wanted_mb and wanted_mb != found["swap_mb"]:
+        needed = (wanted_mb - found["swap_mb"] << 20) + _SPARE_DISK_BYTES
+        shortage = (
+            f"{board.name} has {size_text(found['free_bytes'])} of disk free; choose a smaller swap file."
+        )
+        yield Change(
+            f"Make a swap file of {size_text(wanted_mb << 20)}, /jetfleet.swap, and list it in /etc/fstab",
+            "set_swap",
+            {"size_mb": wanted_mb},
+            obstacle=shortage if needed > found["free_bytes"] else None,
+        )
+    elif not wanted_mb and found["ledger"]["swap"]:
+        yield Change(
+            "Remove the swap file /jetfleet.swap, and its line in /etc/fstab", "set_swap", {"size_mb": 0}
+        )
+
+
+def _files(setup: Setup, found: Mapping[str, Any]) -> Iterator[Change]:
+    for path, placed in found["ledger"]["files"].items():
+        if path not in setup.files:
+            there = found["files"][path]
+            is_edited = there["exists"] and there["sha256"] != placed["sha256"]
+            text = f"Leave {path}, which has been edited since" if is_edited else f"Put {path} back as it was"
+            yield Change(text, "take_back_file", {"path": path}, there["needs_root"] and not is_edited)
+    for path, file in setup.files.items():
+        there = found["files"][path]
+        if there["sha256"] != file.sha256:
+            text = (
+                f"Replace {path} with {file.name}, keeping the old file" if there["exists"] else f"Add {path}"
+            )
+            arguments = {"path": path, "sha256": file.sha256, "mode": file.mode}
+            yield Change(text, "place_file", arguments, there["needs_root"], file=file)
