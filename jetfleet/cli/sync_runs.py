@@ -64,9 +64,7 @@ def _report(outcome: SyncOutcome, as_json: bool) -> None:
     if names := dict.fromkeys(
         build.board for build in outcome.builds if build.state == "ready" and build.restart_needed
     ):
-        tell(
-            f"Installed, restart needed: an application that runs on {', '.join(names)} still has its old engines."
-        )
+        tell(f"New engines: restart needed on {', '.join(names)}, if an application uses them.")
     unreached = {cell.board.problem for cell in outcome.unmet if cell.board.problem}
     for cell in untouched:
         if not cell.board.problem:
