@@ -78,20 +78,21 @@ class Doorman:
         return Visit(AgentClient(connection), login, pins, connection.used_secrets, answers.secrets)
 
     def remember(self, board: Board, visit: Visit, installs_key: bool = False) -> None:
+        installs_key |= PASSWORD in visit.used_secrets
+        # Before the pin: with no keyring, a pinned board that lacks the key would let no later command in.
+        if installs_key:
+            self._install_own_key(visit.agent)
         login = replace(visit.login, secrets=dict(self._logins.of(board.id).secrets))
         for name in visit.used_secrets & visit.typed.keys():
             login.secrets[name] = self._keep(board, name, visit.typed[name])
         if PASSWORD in visit.typed:
             self._unproven[board.id] = visit.typed[PASSWORD]
-        installs_key |= PASSWORD in visit.used_secrets
         login.has_own_key |= installs_key
         if (
             login != self._logins.of(board.id)
             or not visit.jump_pins.items() <= self._logins.jump_pins().items()
         ):
             self._logins.save(board.id, login, visit.jump_pins)
-        if installs_key:
-            self._install_own_key(visit.agent)
 
     def pin_jump_host(self, board: Board, shown: ShownKey) -> None:
         self._logins.save(board.id, self._logins.of(board.id), {shown.route: shown.key})

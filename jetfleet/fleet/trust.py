@@ -11,6 +11,9 @@ from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.link import ask_inventory, different_board_error
 from jetfleet.fleet.login import Answers
 
+# The reflash itself, the stack and the power mode.
+_NOTES_OF_ONE_TRUST = 3
+
 
 @dataclass(frozen=True)
 class Review:
@@ -92,14 +95,18 @@ def _take_back(lab: Lab, board: Board, review: Review, answers: Answers, adopt: 
             boards.record_problem(board.id, error.state, str(error))
             raise error
         boards.move(board.id, board.address)
+        if is_other:
+            _note_once(lab, board, "replaced", f"Serial {shown} takes the place of {known}")
+        elif review.shown:
+            _note_once(lab, board, "reflashed", f"New host key {review.shown.fingerprint}")
+        last_mode = board.power_mode_to_restore or board.hardware.power_mode
+        is_mode_lost = (review.shown or is_other) and last_mode != inventory.hardware.power_mode
+        seen = replace(inventory, hardware=replace(inventory.hardware, serial=shown or known))
+        boards.record_seen(board.id, seen, last_mode if is_mode_lost else None)
+        # The pin comes last. Until then the board still reads as reflashed, and all of this can be repeated.
         lab.doorman.remember(board, visit, installs_key=True)
-    if is_other:
-        lab.store.history.add(board.id, "replaced", f"Serial {shown} takes the place of {known}")
-    elif review.shown:
-        lab.store.history.add(board.id, "reflashed", f"New host key {review.shown.fingerprint}")
-    boards.record_seen(
-        board.id, replace(inventory, hardware=replace(inventory.hardware, serial=shown or known))
-    )
-    last_mode = board.power_mode_to_restore or board.hardware.power_mode
-    if (review.shown or is_other) and last_mode != inventory.hardware.power_mode:
-        boards.set_power_mode_to_restore(board.id, last_mode)
+
+
+def _note_once(lab: Lab, board: Board, kind: str, text: str) -> None:
+    if all(each.text != text for each in lab.store.history.of(board.id)[:_NOTES_OF_ONE_TRUST]):
+        lab.store.history.add(board.id, kind, text)

@@ -92,7 +92,7 @@ class Boards:
         with self._database.writing() as connection:
             self._move(connection, board_id, address)
 
-    def record_seen(self, board_id: str, inventory: Inventory) -> None:
+    def record_seen(self, board_id: str, inventory: Inventory, lost_power_mode: str | None = None) -> None:
         with self._database.writing() as connection:
             before, values = self.get(board_id), _sighting(connection, inventory)
             if changes := inventory.stack.changes_from(before.stack):
@@ -102,6 +102,8 @@ class Boards:
                 note(connection, board_id, "power mode", f"{old_mode or 'unknown'} → {new_mode or 'unknown'}")
                 # Somebody has chosen a mode since the reflash.
                 values["power_mode_to_restore"] = None
+            if lost_power_mode:
+                values["power_mode_to_restore"] = lost_power_mode
             connection.execute(boards.update().where(boards.c.id == board_id).values(**values))
 
     def set_power_mode_to_restore(self, board_id: str, mode: str | None) -> None:
