@@ -51,7 +51,7 @@ def main():
         view = window.builds.view
 
         def open_in_window(build, line_count):
-            window.bridge.build_started.emit(build.id)
+            window.bridge.build_wanted.emit(build.id)
             while not (view.build and view.build.id == build.id and view.log.current_row == line_count - 1):
                 application.processEvents()
                 time.sleep(0.002)

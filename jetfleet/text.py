@@ -2,12 +2,14 @@
 
 import re
 import shlex
+from collections.abc import Sequence
 
 from jetfleet.errors import InputError
 
 _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _CONTROLS = dict.fromkeys([*range(0x09), *range(0x0B, 0x20), *range(0x7F, 0xA0), *range(0xD800, 0xE000)])
 _LONGEST_NAME_BYTES = 200
+_MOST_LISTED = 3
 
 
 def printable(text: str) -> str:
@@ -47,3 +49,13 @@ def duration_text(seconds: float) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number} {noun}" if number == 1 else f"{number} {noun}s"
+
+
+def listed(names: Sequence[str]) -> str:
+    """Such as `a, b and c`, or `a, b, c and 9 more`."""
+    shown = (
+        [*names]
+        if len(names) <= _MOST_LISTED + 1
+        else [*names[:_MOST_LISTED], f"{len(names) - _MOST_LISTED} more"]
+    )
+    return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))

@@ -71,7 +71,7 @@ def demo(
     with demo_session(boards, build_seconds=20 if _has_display() else 4) as session:
         if _has_display():
             from jetfleet.gui.app import run_window
-            from jetfleet.gui.main_window import DemoControls
+            from jetfleet.gui.banners import DemoControls
 
             run_window(
                 session.data_folder,

@@ -1,11 +1,11 @@
 """Saying which models belong on which boards."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Collection, Mapping, Sequence
 
+from jetfleet.boards.board import Board
 from jetfleet.errors import InputError
 from jetfleet.models.options import checked_board_path
-from jetfleet.models.version import timing_only_text
+from jetfleet.models.version import ModelVersion, timing_only_text
 from jetfleet.planning.assignments import Assignment, assigned_paths
 from jetfleet.store.store import Store
 from jetfleet.text import command_text
@@ -22,24 +22,44 @@ def targets_of(store: Store, names: Sequence[str], must_match: bool = True) -> l
 
 def assign(store: Store, model_name: str, names: Sequence[str], engine_path: str | None = None) -> None:
     """With no `engine_path` an earlier one stays, and an empty one goes back to the model's."""
-    model, targets = store.models.named(model_name), targets_of(store, names)
-    if model.timing_only:
+    earlier = {each.target: each.engine_path for each in store.assignments.all() if each.model == model_name}
+    paths = {
+        target: earlier.get(target) if engine_path is None else engine_path
+        for target in targets_of(store, names)
+    }
+    change_assignments(store, model_name, paths)
+
+
+def assign_where_lacking(store: Store, model: ModelVersion, boards: Sequence[Board]) -> None:
+    """A board that has the model through a tag is left to that tag."""
+    assignments = store.assignments.all()
+    lacking = [board.id for board in boards if not assigned_paths(board, [model], assignments)]
+    change_assignments(store, model.name, dict.fromkeys(lacking))
+
+
+def change_assignments(
+    store: Store, model_name: str, paths: Mapping[str, str | None], dropped: Collection[str] = ()
+) -> None:
+    """All or nothing. `paths` is by target, and empty where the model's own engine path will do."""
+    model = store.models.named(model_name)
+    if model.timing_only and paths:
         raise InputError(timing_only_text(model))
-    earlier = {(each.model, each.target): each for each in store.assignments.all()}
-    added = [earlier.get((model.name, target), Assignment(model.name, target)) for target in targets]
-    if engine_path is not None:
-        path = checked_board_path(engine_path, "an engine path") if engine_path else None
-        added = [replace(each, engine_path=path) for each in added]
-    everything = [*(earlier | {(each.model, each.target): each for each in added}).values()]
-    models = store.models.all()
-    for board in store.boards.select(names):
-        paths = assigned_paths(board, models, everything)
-        for other, taken in paths.items():
-            if other != model.name and taken == paths[model.name]:
+    added = [
+        Assignment(model.name, target, checked_board_path(path, "an engine path") if path else None)
+        for target, path in paths.items()
+    ]
+    replaced, models = {*paths, *dropped}, store.models.all()
+    kept = [
+        each for each in store.assignments.all() if each.model != model.name or each.target not in replaced
+    ]
+    for board in (board for board in store.boards.all() if paths.keys() & board.targets):
+        on_board = assigned_paths(board, models, [*kept, *added])
+        for other, taken in on_board.items():
+            if other != model.name and taken == on_board[model.name]:
                 raise InputError(
                     f"On {board.name}, {other} already goes to {taken}; choose another engine path."
                 )
-    store.assignments.replace(model.name, targets, added)
+    store.assignments.replace(model.name, [*replaced], added)
 
 
 def unassign(store: Store, model_name: str, names: Sequence[str]) -> None:

@@ -32,16 +32,12 @@ class Until(Enum):
     ENDED = auto()
 
 
-def check_buildable(model: ModelVersion, trial: bool) -> None:
-    if model.timing_only and not trial:
-        raise InputError(timing_only_text(model))
-
-
 def record_builds(
     lab: Lab, model: ModelVersion, boards: Sequence[Board], trial: bool, take_over: bool = False
 ) -> list[Build]:
     """A build for each board: a new one, or the same one if it is already under way."""
-    check_buildable(model, trial)
+    if model.timing_only and not trial:
+        raise InputError(timing_only_text(model))
     assignments, builds = lab.store.assignments.all(), []
     # Lists show the newest first, and should read in the boards' order.
     for board in reversed(boards):

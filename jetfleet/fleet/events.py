@@ -1,11 +1,9 @@
 """What the use cases report while they work. Events are published from any thread."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from jetfleet.boards.board import Board
 from jetfleet.planning.lab_state import LabState
-from jetfleet.planning.plan import Plan
+from jetfleet.planning.plan import Plan, SyncOptions
 
 
 @dataclass(frozen=True)
@@ -41,10 +39,10 @@ class Following:
 
 @dataclass(frozen=True)
 class Syncing:
-    """The boards of one run of sync. No boards means that it has ended."""
+    """What one run of sync covers, or None once it has ended."""
 
     run: int
-    boards: Sequence[Board]
+    options: SyncOptions | None
 
 
 @dataclass(frozen=True)

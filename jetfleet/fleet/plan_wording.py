@@ -1,7 +1,9 @@
 """The words for the Engines grid and for a plan, in the window and on the terminal alike."""
 
 from collections import Counter
+from collections.abc import Sequence
 
+from jetfleet.builders.build import Build, Handover
 from jetfleet.fleet.wording import latency_text, reduced_text, summary_text
 from jetfleet.planning.cells import Action, Cell, Reason
 from jetfleet.planning.plan import Plan
@@ -71,6 +73,21 @@ def step_text(cell: Cell) -> str:
 
 def step_time_text(cell: Cell) -> str | None:
     return None if cell.step is None or cell.step.seconds is None else duration_text(round(cell.step.seconds))
+
+
+def unfinished_texts(builds: Sequence[Build], waiting: Sequence[Cell]) -> list[str]:
+    """What still needs this desktop. `waiting` are the cells that a running sync has yet to start on."""
+    texts = [
+        f"{build.model} on {build.board}: "
+        + (
+            f"the {'model' if build.is_native else 'engine'} is still being sent"
+            if build.handover != Handover.ACCEPTED
+            else f"goes on there; {'its result is fetched' if build.trial else 'it is installed'} afterwards"
+        )
+        for build in builds
+        if build.is_active
+    ]
+    return texts + [f"{cell.model.name} on {cell.board.name}: {step_text(cell)}" for cell in waiting]
 
 
 def plan_text(plan: Plan) -> str:

@@ -5,7 +5,7 @@ It stores no progress. Whatever it has started is a build in the store, which th
 
 from collections.abc import Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from jetfleet.boards.board import Board
@@ -33,6 +33,14 @@ class Preview:
     changes: list[tuple[Board, Change]]
     # The boards on which something would run as root.
     root_boards: list[Board]
+    # Why a board with a set-up could not be asked about it.
+    problems: list[str] = field(default_factory=list)
+
+    @property
+    def is_complete(self) -> bool:
+        """Whether the sync could do all that is wanted."""
+        is_blocked = any(change.obstacle and not change.is_optional for _, change in self.changes)
+        return not (is_blocked or self.problems or any(cell.obstacle for cell in self.plan.cells))
 
 
 @dataclass(frozen=True)
@@ -65,7 +73,8 @@ def preview_sync(lab: Lab, boards: Sequence[Board], options: SyncOptions) -> Pre
         return pending_changes(lab, board.id)
 
     boards = _worth_asking(lab, boards)
-    changes = [(board, change) for board, of_board in sort_out(boards, look)[0] for change in of_board]
+    answers, errors = sort_out(boards, look)
+    changes = [(board, change) for board, of_board in answers for change in of_board]
     state = lab.store.state()
     plan = make_plan(state, replace(options, board_ids={board.id for board in boards}))
     as_root = {board.id for board, change in changes if change.needs_root and not change.obstacle}
@@ -74,7 +83,8 @@ def preview_sync(lab: Lab, boards: Sequence[Board], options: SyncOptions) -> Pre
         for cell in plan.doing(*Action)
         if needs_root(setup_of(cell.board, state.setups).pauses())
     }
-    return Preview(plan, changes, [board for board in boards if board.id in as_root])
+    problems = [str(error) for board, error in errors if setup_of(board, state.setups) != Setup()]
+    return Preview(plan, changes, [board for board in boards if board.id in as_root], problems)
 
 
 class Sync:
@@ -93,7 +103,7 @@ class Sync:
 
     def run(self, until: Until = Until.ENDED, waits_for_tools: bool = False) -> SyncOutcome:
         """With `waits_for_tools`, a board that lacks CUDA or TensorRT is synced once it has them."""
-        self._lab.publish(Syncing(id(self), self._boards))
+        self._lab.publish(Syncing(id(self), self._options))
         try:
             self._problems[None] = self._roll_call.start(self._boards)
             while not self._lab.closing.is_set():
@@ -110,7 +120,7 @@ class Sync:
                     break
         finally:
             self._roll_call.stop()
-            self._lab.publish(Syncing(id(self), []))
+            self._lab.publish(Syncing(id(self), None))
         return self._outcome(until)
 
     def _prepare(self, board: Board) -> None:

@@ -8,7 +8,8 @@ from PySide6.QtGui import QIcon, QPixmap
 from PySide6.QtWidgets import QApplication
 
 from jetfleet.fleet.lab import Lab
-from jetfleet.gui.main_window import DemoControls, MainWindow
+from jetfleet.gui.banners import DemoControls
+from jetfleet.gui.main_window import MainWindow
 from jetfleet.resource_files import read_resource
 from jetfleet.store.store import Store
 

@@ -10,9 +10,11 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from shiboken6 import isValid
 
 from jetfleet.errors import describe
-from jetfleet.fleet.events import Activity, Event, Notice, Snapshot, Transfer
+from jetfleet.fleet.events import Activity, Event, Notice, SetupChanged, Snapshot, Syncing, Transfer
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.parallel import in_background
+from jetfleet.planning.cells import Action, Cell
+from jetfleet.planning.plan import SyncOptions
 
 _DRAIN_EVERY_MS = 30
 
@@ -25,17 +27,26 @@ class Bridge(QObject):
     notice = Signal(str)
     status = Signal(str)
     model_added = Signal()
-    build_started = Signal(str)
+    build_wanted = Signal(str)
+    engines_wanted = Signal()
+    # Of this model, as soon as one is under way.
+    next_build_wanted = Signal(str)
 
     def __init__(self, lab: Lab, parent: QObject) -> None:
         super().__init__(parent)
         self.lab = lab
         self.snapshot = Snapshot()
+        self.syncs: dict[int, SyncOptions] = {}
         self._calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
         lab.publish = lambda event: self.post(self._dispatch, event)
         timer = QTimer(self, interval=_DRAIN_EVERY_MS)
         timer.timeout.connect(self._drain)
         timer.start()
+
+    def is_waiting(self, cell: Cell) -> bool:
+        """Whether a sync of this window's has yet to start on it."""
+        has_work = cell.step is not None and cell.step.action is not Action.FOLLOW
+        return has_work and any(options.covers(cell) for options in self.syncs.values())
 
     def post(self, function: Callable[..., None], *arguments: object) -> None:
         """From any thread: calls `function` in the window's."""
@@ -72,6 +83,12 @@ class Bridge(QObject):
             self.transfer.emit(event)
         elif isinstance(event, Notice):
             self.notice.emit(event.text)
+        elif isinstance(event, SetupChanged):
+            self.status.emit(f"Done on {event.board}: {event.text}")
+        elif isinstance(event, Syncing):
+            self.syncs.pop(event.run, None)
+            self.syncs |= {event.run: event.options} if event.options else {}
+            self.lab_changed.emit(self.snapshot)
 
     def _drain(self) -> None:
         while not self._calls.empty():

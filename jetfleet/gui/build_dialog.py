@@ -1,34 +1,25 @@
 """Chooses a model and the boards to build it on."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from jetfleet.boards.board import Board
 from jetfleet.builders.build import Build
-from jetfleet.errors import InputError
-from jetfleet.fleet.builds import check_buildable, record_builds, refuse_if_unreachable
+from jetfleet.fleet.assignments import assign_where_lacking
+from jetfleet.fleet.builds import record_builds, refuse_if_unreachable
 from jetfleet.fleet.push import Pushed, push_model
 from jetfleet.gui.board_checklist import BoardChecklist
 from jetfleet.gui.bridge import Bridge
-from jetfleet.gui.forms import FormDialog
-from jetfleet.models.version import ModelVersion
+from jetfleet.gui.sudo_dialog import SudoDialog
+from jetfleet.gui.theme import Tone
+from jetfleet.planning.experience import Experience
+from jetfleet.planning.setup import setup_of
+
+_MOST_WARNINGS = 3
 
 
-def start_builds(bridge: Bridge, model: ModelVersion, boards: Sequence[Board], trial: bool = False) -> None:
-    """The watcher takes each build on from its record. The window turns to the first."""
-
-    def on_recorded(builds: list[Build]) -> None:
-        bridge.build_started.emit(builds[0].id)
-        for build in builds:
-            bridge.run(partial(refuse_if_unreachable, bridge.lab, build))
-
-    if boards:
-        bridge.run(partial(record_builds, bridge.lab, model, boards, trial), on_recorded)
-
-
-class BuildDialog(FormDialog):
+class BuildDialog(SudoDialog):
     def __init__(
         self,
         bridge: Bridge,
@@ -43,26 +34,51 @@ class BuildDialog(FormDialog):
             self.ui.model.addItem(f"{model.name}  (version {model.number}, {model.options.precision})")
             if model.name == model_name:
                 self.ui.model.setCurrentIndex(row)
-        self.ui.boards.itemChanged.connect(self._enable_buttons)
-        self.ui.ok_button.clicked.connect(self._build)
+        self._experience = Experience(bridge.snapshot.builds)
+        self.ui.boards.itemChanged.connect(self._refresh)
+        self.ui.model.currentIndexChanged.connect(self._refresh)
+        self.ui.trial.toggled.connect(self.ui.assign.setDisabled)
+        self.ui.ok_button.clicked.connect(self._unlock)
         self.ui.push_button.clicked.connect(self._push)
-        self._enable_buttons()
+        self._refresh()
 
-    def _enable_buttons(self) -> None:
-        if not self.bridge.snapshot.boards or not self._models:
+    def _refresh(self) -> None:
+        lab, ticked = self.bridge.snapshot, self._checklist.ticked()
+        if not lab.boards or not self._models:
             self.show_message(f"Add a {'board' if self._models else 'model'} first, from the Lab menu.")
+        else:
+            name = self._models[self.ui.model.currentIndex()].name
+            warnings = (
+                self._experience.memory_warning(each, name, setup_of(each, lab.setups)) for each in ticked
+            )
+            self.show_message("\n".join([*filter(None, warnings)][:_MOST_WARNINGS]), Tone.WARNING)
         for button in (self.ui.ok_button, self.ui.push_button):
-            button.setEnabled(bool(self._models and self._checklist.ticked()))
+            button.setEnabled(bool(self._models and ticked))
+
+    def _unlock(self) -> None:
+        self.unlock(self.pausing_as_root(self._checklist.ticked()), self._build)
 
     def _build(self) -> None:
-        model, trial = self._models[self.ui.model.currentIndex()], self.ui.trial.isChecked()
-        try:
-            check_buildable(model, trial)
-        except InputError as error:
-            self.show_error(error)
-        else:
-            start_builds(self.bridge, model, self._checklist.ticked(), trial)
-            self.accept()
+        lab, model, boards = (
+            self.bridge.lab,
+            self._models[self.ui.model.currentIndex()],
+            self._checklist.ticked(),
+        )
+        trial, assigns = self.ui.trial.isChecked(), self.ui.assign.isChecked()
+
+        def record() -> list[Build]:
+            if assigns and not trial:
+                assign_where_lacking(lab.store, model, boards)
+            return record_builds(lab, model, boards, trial)
+
+        self.work(record, self._on_recorded)
+
+    def _on_recorded(self, builds: list[Build]) -> None:
+        """The watcher takes each build on from its record."""
+        self.bridge.build_wanted.emit(builds[0].id)
+        for build in builds:
+            self.bridge.run(partial(refuse_if_unreachable, self.bridge.lab, build))
+        self.accept()
 
     def _push(self) -> None:
         bridge, model = self.bridge, self._models[self.ui.model.currentIndex()]

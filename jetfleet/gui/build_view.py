@@ -5,6 +5,7 @@ from functools import partial
 from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
 
+from jetfleet.boards.board import Board
 from jetfleet.boards.series import Series
 from jetfleet.builders.build import Build
 from jetfleet.diagnosis.marking import Level, LogLine
@@ -17,9 +18,12 @@ from jetfleet.gui.build_feed import BuildFeed
 from jetfleet.gui.charts import Charts
 from jetfleet.gui.forms import confirm, fill_with_form
 from jetfleet.gui.log_view import LogView
+from jetfleet.gui.setup_dialog import SetupDialog
 from jetfleet.gui.theme import Tone, fixed_font, state_tone, tint
+from jetfleet.planning.setup import setup_of
 from jetfleet.text import counted, duration_text
 
+_MORE_SWAP_MB = 4096
 _WHILE_ACTIVE = {
     "queued": "Waiting for its turn on the board.",
     "running": "Building on the board. It goes on if this computer sleeps or jetfleet is closed.",
@@ -53,6 +57,8 @@ class BuildView(QWidget):
         ui.copy_button.clicked.connect(self._copy_command)
         ui.again_button.clicked.connect(self._build_again)
         ui.cancel_button.clicked.connect(self._cancel)
+        ui.swap_button.clicked.connect(self._offer_swap)
+        ui.desktop_button.clicked.connect(self._offer_stopping_desktop)
         bridge.activity.connect(self._on_activity)
 
     def show_build(self, build: Build) -> None:
@@ -124,6 +130,21 @@ class BuildView(QWidget):
         tint(self.ui.verdict, tone)
         self.ui.verdict_text.setText(text)
         self.ui.show_line_button.setVisible(build.line is not None)
+        for button in (self.ui.swap_button, self.ui.desktop_button):
+            button.setVisible(build.cause == "out-of-memory" and self._board() is not None)
+
+    def _board(self) -> Board | None:
+        boards = self._bridge.snapshot.boards
+        return next((board for board in boards if self.build and board.id == self.build.board_id), None)
+
+    def _offer_swap(self) -> None:
+        if board := self._board():
+            has_mb = setup_of(board, self._bridge.snapshot.setups).swap_mb or 0
+            SetupDialog(self._bridge, self, board, swap_mb=has_mb + _MORE_SWAP_MB).show()
+
+    def _offer_stopping_desktop(self) -> None:
+        if board := self._board():
+            SetupDialog(self._bridge, self, board, stop_desktop=True).show()
 
     def _show_line(self) -> None:
         if self.build and self.build.line and self.build.line <= len(self.log.model.lines):

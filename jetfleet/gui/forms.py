@@ -1,11 +1,13 @@
 """Loads the Designer forms in `ui/`."""
 
+from collections.abc import Callable
 from importlib.resources import files
 from typing import Any
 
 from PySide6.QtCore import QBuffer, QByteArray, Qt
 from PySide6.QtUiTools import QUiLoader
 from PySide6.QtWidgets import QDialog, QFileDialog, QLineEdit, QMessageBox, QVBoxLayout, QWidget
+from shiboken6 import isValid
 
 from jetfleet.errors import describe
 from jetfleet.gui.bridge import Bridge
@@ -34,6 +36,42 @@ class FormDialog(QDialog):
         self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.ui.ok_button.setDefault(True)
         self.ui.cancel_button.clicked.connect(self.reject)
+        self._on_done: Callable[[Any], None] = lambda _: None
+        self._frozen: list[QWidget] = []
+        self._focus: QWidget | None = None
+
+    def work(self, work: Callable[[], Any], on_done: Callable[[Any], None], message: str = "") -> None:
+        """Does `work` in a thread. Meanwhile only Cancel works, so nothing is pressed twice."""
+        self._on_done, self._focus = on_done, self.focusWidget()
+        self._frozen = [
+            widget
+            for widget in self.ui.findChildren(QWidget, options=Qt.FindChildOption.FindDirectChildrenOnly)
+            if widget.isEnabled() and widget not in (self.ui.cancel_button, self.ui.message)
+        ]
+        # Left to Qt, the focus would move to Cancel, and a second Enter would press it.
+        self.setFocus()
+        for widget in self._frozen:
+            widget.setEnabled(False)
+        self.show_message(message)
+        self.bridge.run(work, self._finish_work, self._fail_work)
+
+    def on_failure(self, error: Exception) -> None:
+        self.show_error(error)
+
+    def _finish_work(self, result: Any) -> None:
+        self._thaw()
+        self._on_done(result)
+
+    def _fail_work(self, error: Exception) -> None:
+        self._thaw()
+        self.on_failure(error)
+
+    def _thaw(self) -> None:
+        for widget in self._frozen:
+            widget.setEnabled(True)
+        if self._focus and isValid(self._focus):
+            self._focus.setFocus()
+        self.show_message("")
 
     def show_message(self, text: str, tone: Tone = Tone.NEUTRAL) -> None:
         tint(self.ui.message, tone)
@@ -54,6 +92,10 @@ class FormDialog(QDialog):
         if path:
             field.setText(path)
         return bool(path)
+
+
+def comma_separated(field: QLineEdit) -> list[str]:
+    return [word.strip() for word in field.text().split(",") if word.strip()]
 
 
 def confirm(parent: QWidget, question: str, consequence: str, verb: str) -> bool:

@@ -1,7 +1,6 @@
-"""The frame around the pages: navigation, menus, notices and dropped files."""
+"""The frame around the pages: navigation, menus, the status bar and dropped files."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -9,52 +8,48 @@ from PySide6.QtCore import QMimeData, QSize
 from PySide6.QtGui import QCloseEvent, QDragEnterEvent, QDropEvent, QKeySequence
 from PySide6.QtWidgets import QLabel, QMainWindow, QWidget
 
-from jetfleet.builders.build import Handover
 from jetfleet.fleet.events import Snapshot, Transfer
 from jetfleet.fleet.lab import Lab
+from jetfleet.fleet.plan_wording import unfinished_texts
 from jetfleet.fleet.watch import Watcher
+from jetfleet.gui.banners import Banners, DemoControls
 from jetfleet.gui.boards_page import BoardsPage
 from jetfleet.gui.bridge import Bridge
 from jetfleet.gui.builds_page import BuildsPage
+from jetfleet.gui.engines_page import EnginesPage
 from jetfleet.gui.forms import confirm, fill_with_form
 from jetfleet.gui.models_page import ModelsPage
-from jetfleet.gui.theme import Tone, tint
 from jetfleet.text import counted, size_text
 
-_MOST_NOTICES = 3
-_DEMO_SLEEP_S = 5
-
-
-@dataclass(frozen=True)
-class DemoControls:
-    label: str
-    cut_links: Callable[[float], None]
-    board_names: list[str]
-    reflash: Callable[[str, bool], None]
+_MOST_LINES_ON_CLOSING = 12
 
 
 class MainWindow(QMainWindow):
     def __init__(self, lab: Lab, demo: DemoControls | None = None) -> None:
         super().__init__()
         self._demo = demo
-        self._notices: list[str] = []
+        self._awaited_model: str | None = None
         self.bridge = Bridge(lab, self)
         centre = QWidget()
         self.setCentralWidget(centre)
         self.ui = fill_with_form(centre, "main_window")
         self.boards = BoardsPage(self.bridge)
         self.models = ModelsPage(self.bridge)
+        self.engines = EnginesPage(self.bridge)
         self.builds = BuildsPage(self.bridge)
         self._add_pages()
         self._add_menus()
-        self._set_up_banners()
+        self._banners = Banners(self.ui, self.bridge, demo)
         self._summary = QLabel()
         self.statusBar().addPermanentWidget(self._summary)
         self.bridge.lab_changed.connect(self._summarise)
         self.bridge.transfer.connect(self._show_transfer)
         self.bridge.status.connect(self._show_status)
         self.bridge.model_added.connect(partial(self._turn_to, self.models))
-        self.bridge.build_started.connect(self._show_build)
+        self.bridge.engines_wanted.connect(self._show_engines)
+        self.bridge.build_wanted.connect(self._show_build)
+        self.bridge.next_build_wanted.connect(self._show_engines)
+        self.bridge.lab_changed.connect(self._show_awaited_build)
         self.setWindowTitle("jetfleet (simulated lab)" if demo else "jetfleet")
         self.setAcceptDrops(True)
         self.resize(QSize(1320, 840).boundedTo(self.screen().availableSize()))
@@ -72,19 +67,22 @@ class MainWindow(QMainWindow):
             self.models.add_model(path)
 
     def closeEvent(self, event: QCloseEvent) -> None:
-        active = [build for build in self.bridge.snapshot.builds if build.is_active]
-        if active and not self._demo:
-            consequence = (
-                "Builds go on without this window. Their engines are installed when jetfleet next runs."
+        snapshot = self.bridge.snapshot
+        waiting = [cell for cell in snapshot.plan.cells if self.bridge.is_waiting(cell)]
+        lines = unfinished_texts(snapshot.builds, waiting)
+        if lines and not self._demo:
+            if len(lines) > _MOST_LINES_ON_CLOSING:
+                lines[_MOST_LINES_ON_CLOSING - 1 :] = [f"and {len(lines) - _MOST_LINES_ON_CLOSING + 1} more"]
+            sequel = "Nothing is lost: builds go on without this window, and the rest waits until " + (
+                "the next Rebuild." if waiting else "jetfleet next runs."
             )
-            if any(build.handover != Handover.ACCEPTED for build in active):
-                consequence += " A model that is still being sent has to wait until then."
+            listing = "\n".join(f"• {line}" for line in lines)
             event.setAccepted(
-                confirm(self, f"Close with {counted(len(active), 'build')} under way?", consequence, "Close")
+                confirm(self, "Close? These still need this desktop:", f"{listing}\n\n{sequel}", "Close")
             )
 
     def _add_pages(self) -> None:
-        for row, page in enumerate((self.boards, self.models, self.builds)):
+        for row, page in enumerate((self.boards, self.models, self.engines, self.builds)):
             self.ui.pages.addWidget(page)
             self.ui.navigation.item(row).setSizeHint(QSize(0, 34))
         self.ui.navigation.setStyleSheet("QListWidget { background: transparent; padding-right: 4px; }")
@@ -96,6 +94,8 @@ class MainWindow(QMainWindow):
             "&Lab": [
                 ("Add &board…", "Ctrl+N", self.boards.add_board),
                 ("Add &model…", "Ctrl+O", self.models.choose_model),
+                ("&Assign a model…", "Ctrl+M", self.engines.assign),
+                ("&Rebuild all…", "Ctrl+R", self.engines.rebuild_all),
                 ("B&uild…", "Ctrl+B", self.builds.new_build),
                 ("&Scan boards", "F5", self.boards.scan),
                 ("&Quit", "Ctrl+Q", self.close),
@@ -103,7 +103,8 @@ class MainWindow(QMainWindow):
             "&Go": [
                 ("&Boards", "Ctrl+1", partial(self._turn_to, self.boards)),
                 ("&Models", "Ctrl+2", partial(self._turn_to, self.models)),
-                ("B&uilds", "Ctrl+3", partial(self._turn_to, self.builds)),
+                ("&Engines", "Ctrl+3", partial(self._turn_to, self.engines)),
+                ("B&uilds", "Ctrl+4", partial(self._turn_to, self.builds)),
                 ("&Next error", "F8", self.builds.view.log.next_problem),
                 ("&Previous error", "Shift+F8", self.builds.view.log.previous_problem),
             ],
@@ -112,25 +113,9 @@ class MainWindow(QMainWindow):
             menu = self.menuBar().addMenu(title)
             for text, keys, handler in entries:
                 menu.addAction(text, QKeySequence(keys), handler)
-
-    def _set_up_banners(self) -> None:
-        tint(self.ui.notice, Tone.WARNING)
-        self.bridge.notice.connect(self._show_notice)
-        self.ui.dismiss_button.clicked.connect(self._dismiss_notices)
-        if self._demo:
-            tint(self.ui.demo_banner, Tone.WARNING)
-            self.ui.demo_text.setText(f"{self._demo.label} Nothing is kept after closing.")
-            self.ui.sleep_button.clicked.connect(partial(self._demo.cut_links, _DEMO_SLEEP_S))
-            self.ui.demo_banner.show()
-
-    def _show_notice(self, text: str) -> None:
-        self._notices = [*(notice for notice in self._notices if notice != text), text][-_MOST_NOTICES:]
-        self.ui.notice_text.setText("\n".join(self._notices))
-        self.ui.notice.show()
-
-    def _dismiss_notices(self) -> None:
-        self._notices = []
-        self.ui.notice.hide()
+        self.menuBar().insertMenu(self.menuBar().actions()[-1], self.boards.menu)
+        # It acts on the selection in that page's table, which the user should see.
+        self.boards.menu.aboutToShow.connect(partial(self._turn_to, self.boards))
 
     def _show_status(self, text: str) -> None:
         self.statusBar().showMessage(text, 10_000)
@@ -145,6 +130,18 @@ class MainWindow(QMainWindow):
     def _show_build(self, build_id: str) -> None:
         self._turn_to(self.builds)
         self.builds.show_build(build_id)
+
+    def _show_engines(self, awaited_model: str | None = None) -> None:
+        self._awaited_model = awaited_model
+        self._turn_to(self.engines)
+
+    def _show_awaited_build(self, snapshot: Snapshot) -> None:
+        builds = [each for each in snapshot.builds if each.is_active and each.model == self._awaited_model]
+        if builds:
+            self._awaited_model = None
+            # Unless the user has gone elsewhere meanwhile.
+            if self.ui.pages.currentWidget() is self.engines:
+                self._show_build(builds[-1].id)
 
     def _summarise(self, snapshot: Snapshot) -> None:
         online = sum(board.state == "online" for board in snapshot.boards)

@@ -1,4 +1,4 @@
-"""Adds a model, filling itself in from the file, and builds it on the boards that are ticked."""
+"""Adds a model, filling itself in from the file, and puts it on the boards that are ticked."""
 
 import shlex
 from functools import partial
@@ -10,21 +10,23 @@ from PySide6.QtWidgets import QLabel, QLineEdit, QWidget
 
 from jetfleet.boards.board import Board
 from jetfleet.errors import InputError
+from jetfleet.fleet.assignments import assign_where_lacking
 from jetfleet.fleet.models import AddedModel, add_model, inspect_model
 from jetfleet.gui.board_checklist import BoardChecklist
 from jetfleet.gui.bridge import Bridge
-from jetfleet.gui.build_dialog import start_builds
-from jetfleet.gui.forms import FormDialog
+from jetfleet.gui.sudo_dialog import SudoDialog
+from jetfleet.gui.syncs import start_sync
 from jetfleet.models.network import Network, dimensions_text
 from jetfleet.models.options import PRECISIONS, BuildOptions
 from jetfleet.models.shapes import default_range, fits, parse_shapes, range_text
 from jetfleet.models.version import ModelVersion
+from jetfleet.planning.plan import SyncOptions
 from jetfleet.text import counted
 
 ONNX_FILTER = "ONNX models (*.onnx);;All files (*)"
 
 
-class ModelDialog(FormDialog):
+class ModelDialog(SudoDialog):
     def __init__(self, bridge: Bridge, parent: QWidget, path: Path) -> None:
         super().__init__(bridge, parent, "model_dialog", "Add a model")
         self._path: Path | None = None
@@ -33,7 +35,7 @@ class ModelDialog(FormDialog):
         self.shape_fields: dict[str, QLineEdit] = {}
         ui = self.ui
         self._checklist = BoardChecklist(ui.boards, bridge.snapshot.boards)
-        for widget in (ui.boards_label, ui.boards, ui.ok_button):
+        for widget in (ui.boards_label, ui.boards, ui.boards_hint, ui.ok_button):
             widget.setVisible(bool(bridge.snapshot.boards))
         ui.add_button.setDefault(not bridge.snapshot.boards)
         ui.precision.addItems(PRECISIONS)
@@ -99,6 +101,8 @@ class ModelDialog(FormDialog):
         self.ui.engine_path.setPlaceholderText(BuildOptions().engine_path_for(self.ui.name.text().strip()))
         if earlier := self._earlier():
             self._show_options(earlier.options)
+            cells = self.bridge.snapshot.plan.cells
+            self._checklist.tick({cell.board.id for cell in cells if cell.model.name == earlier.name} or None)
         self.show_message(
             f"This makes the next version of {earlier.name}, with its options." if earlier else ""
         )
@@ -126,7 +130,8 @@ class ModelDialog(FormDialog):
         self._add([])
 
     def _add_and_build(self) -> None:
-        self._add(self._checklist.ticked())
+        boards = self._checklist.ticked()
+        self.unlock(self.pausing_as_root(boards), partial(self._add, boards))
 
     def _add(self, build_on: list[Board]) -> None:
         ui = self.ui
@@ -139,8 +144,6 @@ class ModelDialog(FormDialog):
             return
         cache = ui.calibration.text().strip() if given["precision"] == "int8" else ""
         self._build_on = build_on
-        ui.setEnabled(False)
-        self.show_message("Storing the model…")
         work = partial(
             add_model,
             self.bridge.lab.store,
@@ -149,7 +152,7 @@ class ModelDialog(FormDialog):
             given,
             Path(cache).expanduser() if cache else None,
         )
-        self.bridge.run(work, self._on_added, self._on_refused)
+        self.work(work, self._on_added, "Storing the model…")
 
     def _given_options(self) -> dict[str, Any]:
         try:
@@ -166,14 +169,18 @@ class ModelDialog(FormDialog):
             "engine_path": self.ui.engine_path.text().strip() or None,
         }
 
-    def _on_refused(self, error: Exception) -> None:
-        self.ui.setEnabled(True)
-        self.show_error(error)
-
     def _on_added(self, added: AddedModel) -> None:
         self.bridge.status.emit(added.summary)
         for note in added.notes:
             self.bridge.notice.emit(note)
         self.bridge.model_added.emit()
-        start_builds(self.bridge, added.version, self._build_on)
+        if self._build_on:
+            work = partial(assign_where_lacking, self.bridge.lab.store, added.version, self._build_on)
+            self.work(work, lambda _: self._build(added.version))
+        else:
+            self.accept()
+
+    def _build(self, model: ModelVersion) -> None:
+        self.bridge.next_build_wanted.emit(model.name)
+        start_sync(self.bridge, self._build_on, SyncOptions(model_names=[model.name]))
         self.accept()

@@ -36,9 +36,7 @@ class RecordTable(QAbstractTableModel, Generic[Record]):
         self.records: Sequence[Record] = []
         view.setModel(self)
         if isinstance(view, QTableView):
-            view.verticalHeader().hide()
-            view.horizontalHeader().setStretchLastSection(True)
-            view.horizontalHeader().setHighlightSections(False)
+            tidy_table(view)
 
     def set_records(self, records: Sequence[Record]) -> None:
         if records == self.records:
@@ -91,6 +89,13 @@ class RecordTable(QAbstractTableModel, Generic[Record]):
             return _alignment(self._columns[section])
         column = self._columns[section]
         return _padded(column, column.heading) if role == Qt.ItemDataRole.DisplayRole else None
+
+
+def tidy_table(view: QTableView) -> None:
+    view.verticalHeader().hide()
+    view.horizontalHeader().setStretchLastSection(True)
+    view.horizontalHeader().setHighlightSections(False)
+    view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)
 
 
 def _padded(column: Column[Any], text: str) -> str:

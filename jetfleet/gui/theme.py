@@ -25,9 +25,9 @@ _CURVES = (
 )
 _TONE_BY_STATE = {
     **dict.fromkeys(("online", "ready"), Tone.GOOD),
-    **dict.fromkeys(("queued", "running"), Tone.BUSY),
+    **dict.fromkeys(("queued", "running", "building"), Tone.BUSY),
     **dict.fromkeys(("offline", "unknown", "cancelled"), Tone.NEUTRAL),
-    "interrupted": Tone.WARNING,
+    **dict.fromkeys(("interrupted", "stale", "conflict", "key-changed"), Tone.WARNING),
 }
 # Strokes on a 32 by 32 disc, so that a state does not rest on colour alone.
 _STROKES: dict[Tone, list[list[tuple[float, float]]]] = {

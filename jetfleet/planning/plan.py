@@ -24,6 +24,13 @@ class SyncOptions:
     board_ids: Collection[str] | None = None
     native: bool = False
     take_over: bool = False
+    # None means every model.
+    model_names: Collection[str] | None = None
+
+    def covers(self, cell: Cell) -> bool:
+        return (self.board_ids is None or cell.board.id in self.board_ids) and (
+            self.model_names is None or cell.model.name in self.model_names
+        )
 
 
 @dataclass
@@ -65,8 +72,7 @@ class _Planner:
                 self._holders.setdefault(cell.engine.key, []).append(cell)
 
     def plan(self) -> Plan:
-        chosen = self._options.board_ids
-        cells = [self._decide(cell) for cell in self._cells if chosen is None or cell.board.id in chosen]
+        cells = [self._decide(cell) for cell in self._cells if self._options.covers(cell)]
         schedule = Schedule(self._lab, self._experience)
         cells = schedule.spread(cells, may_wait=self._may_share)
         return Plan(cells, schedule.estimate(cells))

@@ -7,18 +7,29 @@ from tests.support.user import User
 
 
 @pytest.fixture
-def window(qtbot, bench):
+def open_window(qtbot):
     # As in the app, only the window's thread may collect garbage.
     gc.disable()
-    opened = MainWindow(bench.lab)
-    opened.show()
-    qtbot.waitExposed(opened)
-    yield opened
-    bench.lab.closing.set()
-    opened.deleteLater()
+    windows = []
+
+    def open_on(lab, demo=None):
+        windows.append(MainWindow(lab, demo))
+        windows[-1].show()
+        qtbot.waitExposed(windows[-1])
+        return windows[-1]
+
+    yield open_on
+    for window in windows:
+        window.bridge.lab.closing.set()
+        window.deleteLater()
     qtbot.wait(50)
     gc.collect()
     gc.enable()
+
+
+@pytest.fixture
+def window(bench, open_window):
+    return open_window(bench.lab)
 
 
 @pytest.fixture

@@ -39,17 +39,17 @@ def test_a_board_goes_away_comes_back_and_needs_a_new_login(user, window, bench,
     user.wait(lambda: states(window) == [["nano", "online"]] and host.processes())
     host.power_off()
     user.wait(lambda: states(window) == [["nano", "offline"]])
-    assert "as last seen" in window.boards.ui.details_title.text()
+    assert "as last seen" in window.boards.details.ui.title.text()
     user.look("board-offline")
     (host.home / ".ssh/authorized_keys").unlink()
     host.start()
     user.wait(lambda: states(window) == [["nano", "auth-failed"]])
-    user.click(window.boards.ui.login_button)
+    user.choose(window.boards.menu, "Log in…")
     dialog = user.dialog(BoardDialog)
     user.fill(dialog.ui.password, PASSWORD)
     user.click(dialog.ui.ok_button)
     user.wait(lambda: states(window) == [["nano", "online"]])
-    user.click_and_answer(window.boards.ui.remove_button, "Remove")
+    user.answering("Remove", lambda: user.choose(window.boards.menu, "Remove…"))
     user.wait(window.boards.ui.empty.isVisible)
 
 
@@ -96,6 +96,7 @@ def test_send_only_then_build_and_cancel(user, window, bench, host):
     assert scroll_bar.value() == 0
     user.click_and_answer(view.ui.cancel_button, "Cancel build")
     user.wait(lambda: view.build.state == "cancelled")
+    assert [each.model for each in bench.store.assignments.all()] == ["net"]
 
 
 def test_the_window_settles_a_build_that_a_command_started(user, window, bench, host, jetfleet):

@@ -24,23 +24,35 @@ class User:
         self.wait(lambda: button.isVisible() and button.isEnabled())
         self._qtbot.mouseClick(button, _LEFT)
 
-    def click_and_answer(self, button, answer):
-        """For a button that asks first. Returns the question."""
+    def choose(self, menu, *path):
+        """An entry of a menu, or of a menu in it."""
+        for text in path:
+            [action] = [each for each in menu.actions() if each.text().replace("&", "") == text]
+            self.wait(action.isEnabled)
+            menu = action.menu() if text != path[-1] else action.trigger()
+
+    def answering(self, answer, act):
+        """For an act that leads to a question. Returns the question."""
         asked = []
 
         def reply():
-            box = QApplication.activeModalWidget()
-            asked.append(box.text())
-            self.look("question", box)
-            next(each for each in box.buttons() if each.text() == answer).click()
+            if box := QApplication.activeModalWidget():
+                timer.stop()
+                asked.append(box.text())
+                self.look("question", box)
+                next(each for each in box.buttons() if each.text() == answer).click()
 
-        self.wait(lambda: button.isVisible() and button.isEnabled())
-        QTimer.singleShot(100, reply)
-        self.click(button)
+        timer = QTimer(interval=50, timeout=reply)
+        timer.start()
+        act()
+        timer.stop()
         return asked[0]
 
+    def click_and_answer(self, button, answer):
+        return self.answering(answer, lambda: self.click(button))
+
     def fill(self, field, text):
-        assert field.isVisible() and field.isEnabled()
+        self.wait(lambda: field.isVisible() and field.isEnabled())
         field.selectAll()
         field.insert(text)
 
@@ -49,8 +61,8 @@ class User:
         [item] = navigation.findItems(page, Qt.MatchFlag.MatchExactly)
         self.click_row(navigation, navigation.row(item))
 
-    def click_row(self, view, row):
-        index = view.model().index(row, 0)
+    def click_row(self, view, row, column=0):
+        index = view.model().index(row, column)
         view.scrollTo(index)
         self._qtbot.mouseClick(view.viewport(), _LEFT, pos=view.visualRect(index).center())
 
@@ -71,6 +83,11 @@ class User:
     def dialog(self, kind):
         [found] = [each for each in self._window.findChildren(kind) if each.isVisible()]
         return found
+
+    def finish(self, dialog):
+        """Presses its main button, which closes it."""
+        self.click(dialog.ui.ok_button)
+        self.wait_for_dialogs_to_close(type(dialog))
 
     def wait_for_dialogs_to_close(self, kind):
         self.wait(lambda: not self._window.findChildren(kind))

@@ -1,0 +1,81 @@
+"""Says which tags and boards a model belongs on, and at which path."""
+
+from collections.abc import Collection
+from functools import partial
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QTableWidgetItem, QWidget
+
+from jetfleet.fleet.assignments import change_assignments
+from jetfleet.gui.bridge import Bridge
+from jetfleet.gui.forms import FormDialog
+from jetfleet.gui.record_table import tidy_table
+
+_TARGET, _PATH = range(2)
+
+
+class AssignDialog(FormDialog):
+    def __init__(self, bridge: Bridge, parent: QWidget, model_row: int, wanted_ids: Collection[str]) -> None:
+        super().__init__(bridge, parent, "assign_dialog", "Assign a model")
+        self._lab = bridge.snapshot
+        self._wanted_ids = wanted_ids
+        # By target, in the table's order.
+        self._names: dict[str, str] = {}
+        # The engine path of each target that the model is assigned to.
+        self._stored: dict[str, str] = {}
+        ui = self.ui
+        tidy_table(ui.targets)
+        ui.targets.setColumnWidth(_TARGET, 280)
+        ui.model.addItems([model.name for model in self._lab.models])
+        ui.model.setCurrentIndex(model_row)
+        ui.model.currentIndexChanged.connect(self._show_model)
+        ui.ok_button.clicked.connect(self._save)
+        ui.ok_button.setEnabled(bool(self._lab.models))
+        if self._lab.models:
+            self._show_model()
+        else:
+            self.show_message("Add a model first, from the Lab menu.")
+
+    def _show_model(self) -> None:
+        lab, table = self._lab, self.ui.targets
+        model = lab.models[self.ui.model.currentIndex()]
+        self._stored = {
+            each.target: each.engine_path or "" for each in lab.assignments if each.model == model.name
+        }
+        targets = {*self._stored, *(target for board in lab.boards for target in board.targets)}
+        self._names = {tag: f"Every board with {tag}" for tag in sorted(targets) if tag.startswith("@")}
+        self._names |= {
+            board.id: " ".join([board.name, *(f" @{tag}" for tag in board.tags)]) for board in lab.boards
+        }
+        table.setRowCount(len(self._names))
+        for row, (target, name) in enumerate(self._names.items()):
+            item, is_ticked = QTableWidgetItem(name), target in self._stored or target in self._wanted_ids
+            item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable)
+            item.setCheckState(Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked)
+            table.setItem(row, _TARGET, item)
+            table.setItem(row, _PATH, QTableWidgetItem(self._stored.get(target, "")))
+        self.ui.hint.setText(
+            f"With no path, it goes to {model.engine_path}. A tag also covers the boards that get it later. "
+            "Unticking leaves the engines where they are."
+        )
+
+    def _save(self) -> None:
+        table = self.ui.targets
+        ticked = {
+            target: table.item(row, _PATH).text().strip()
+            for row, target in enumerate(self._names)
+            if table.item(row, _TARGET).checkState() == Qt.CheckState.Checked
+        }
+        changed = {target: path for target, path in ticked.items() if self._stored.get(target) != path}
+        work = partial(
+            change_assignments,
+            self.bridge.lab.store,
+            self.ui.model.currentText(),
+            changed,
+            self._stored.keys() - ticked,
+        )
+        self.work(work, self._on_saved)
+
+    def _on_saved(self, _: None) -> None:
+        self.bridge.engines_wanted.emit()
+        self.accept()

@@ -1,0 +1,84 @@
+"""The strips above the pages: the demo's controls, boards that look reflashed, and notices."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from PySide6.QtWidgets import QMenu
+
+from jetfleet.boards.board import Board
+from jetfleet.fleet.events import Snapshot
+from jetfleet.gui.bridge import Bridge
+from jetfleet.gui.theme import Tone, tint
+from jetfleet.gui.trust_dialog import NEEDS_REVIEW, TrustDialog
+from jetfleet.text import listed
+
+_MOST_NOTICES = 3
+_DEMO_SLEEP_S = 5
+
+
+@dataclass(frozen=True)
+class DemoControls:
+    label: str
+    cut_links: Callable[[float], None]
+    board_names: list[str]
+    # Takes a board's name, and whether it gets another JetPack.
+    reflash: Callable[[str, bool], None]
+
+
+class Banners:
+    def __init__(self, ui: Any, bridge: Bridge, demo: DemoControls | None) -> None:
+        self._ui = ui
+        self._bridge = bridge
+        self._notices: list[str] = []
+        self._suspects: list[Board] = []
+        for banner in (ui.notice, ui.reflash_banner):
+            tint(banner, Tone.WARNING)
+        bridge.notice.connect(self._show_notice)
+        bridge.lab_changed.connect(self._show_suspects)
+        ui.dismiss_button.clicked.connect(self._dismiss_notices)
+        ui.review_button.clicked.connect(self._review)
+        if demo:
+            self._show_demo(demo)
+
+    def _show_demo(self, demo: DemoControls) -> None:
+        ui = self._ui
+        tint(ui.demo_banner, Tone.BUSY)
+        ui.demo_text.setText(f"{demo.label} Nothing is kept after closing.")
+        ui.sleep_button.clicked.connect(partial(demo.cut_links, _DEMO_SLEEP_S))
+        menu = QMenu(ui.reflash_button)
+        for name in demo.board_names:
+            choices = menu.addMenu(name)
+            for text, is_other in (("With the same JetPack", False), ("With another JetPack", True)):
+                choices.addAction(text, partial(self._bridge.run, partial(demo.reflash, name, is_other)))
+        ui.reflash_button.setMenu(menu)
+        ui.demo_banner.show()
+
+    def _show_suspects(self, snapshot: Snapshot) -> None:
+        # A reflash, which one click mends, goes before a mix-up.
+        self._suspects = [
+            board for state in NEEDS_REVIEW for board in snapshot.boards if board.state == state
+        ]
+        self._ui.reflash_banner.setVisible(bool(self._suspects))
+        if self._suspects:
+            first, *others = self._suspects
+            text = (
+                f"{first.name} has a new host key. Was it reflashed?"
+                if first.state == "key-changed"
+                else f"The machine at the address of {first.name} is not known to be that board."
+            )
+            rest = f" Also to review: {listed([board.name for board in others])}." if others else ""
+            self._ui.reflash_text.setText(text + rest)
+
+    def _review(self) -> None:
+        TrustDialog(self._bridge, self._ui, self._suspects[0]).show()
+
+    def _show_notice(self, text: str) -> None:
+        self._notices = [*(notice for notice in self._notices if notice != text), text][-_MOST_NOTICES:]
+        self._ui.notice_text.setText("\n".join(self._notices))
+        self._ui.notice.show()
+
+    def _dismiss_notices(self) -> None:
+        self._notices = []
+        self._ui.notice.hide()

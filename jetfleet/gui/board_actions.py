@@ -1,0 +1,73 @@
+"""What can be done to the selected boards, declared once for the menu bar, the table and its buttons."""
+
+from collections.abc import Callable
+from functools import partial
+
+from PySide6.QtGui import QAction
+from PySide6.QtWidgets import QWidget
+
+from jetfleet.boards.board import Board
+from jetfleet.fleet.boards import remove_board
+from jetfleet.fleet.terminal import open_terminal
+from jetfleet.gui.board_dialog import BoardDialog
+from jetfleet.gui.bridge import Bridge
+from jetfleet.gui.build_dialog import BuildDialog
+from jetfleet.gui.edit_dialog import EditDialog
+from jetfleet.gui.forms import confirm
+from jetfleet.gui.reboot_dialog import RebootDialog
+from jetfleet.gui.rebuild_dialog import offer_rebuild
+from jetfleet.gui.run_dialog import RunDialog
+from jetfleet.gui.setup_dialog import SetupDialog
+from jetfleet.text import listed
+
+
+class BoardActions:
+    def __init__(self, bridge: Bridge, page: QWidget, selected: Callable[[], list[Board]]) -> None:
+        self._bridge = bridge
+        self._page = page
+        self._selected = selected
+        self.all: list[QAction] = []
+        self._for_one: list[QAction] = []
+        self.rebuild = self._add("&Rebuild…", lambda boards: offer_rebuild(bridge, page, boards))
+        self.build = self._add(
+            "&Build…", lambda boards: BuildDialog(bridge, page, board_ids={each.id for each in boards}).show()
+        )
+        self._add_for_one("&Set-up…", lambda board: SetupDialog(bridge, page, board).show())
+        self._add_separator()
+        self._add_for_one(
+            "Open a &terminal here", lambda board: bridge.run(partial(open_terminal, bridge.lab.store, board))
+        )
+        self._add("Run a &command…", lambda boards: RunDialog(bridge, page, boards).show())
+        self._add("Reb&oot…", lambda boards: RebootDialog(bridge, page, boards).show())
+        self._add_separator()
+        self._add_for_one("&Edit…", lambda board: EditDialog(bridge, page, board).show())
+        self._add_for_one("&Log in…", lambda board: BoardDialog(bridge, page, board).show())
+        self._add("Re&move…", self._remove)
+
+    def enable(self) -> None:
+        count = len(self._selected())
+        for action in self.all:
+            action.setEnabled(count == 1 if action in self._for_one else count > 0)
+
+    def _add(self, text: str, handler: Callable[[list[Board]], None]) -> QAction:
+        action = QAction(text, self._page)
+        action.triggered.connect(lambda: handler(self._selected()))
+        self.all.append(action)
+        return action
+
+    def _add_for_one(self, text: str, handler: Callable[[Board], None]) -> None:
+        self._for_one.append(self._add(text, lambda boards: handler(boards[0])))
+
+    def _add_separator(self) -> None:
+        self.all.append(QAction(self._page))
+        self.all[-1].setSeparator(True)
+
+    def _remove(self, boards: list[Board]) -> None:
+        consequence = (
+            "The host key, password, assignments, set-up and history are forgotten. Past builds are kept, "
+            "and nothing changes on a board. After a reflash, use Rebuild instead."
+        )
+        question = f"Remove {listed([board.name for board in boards])} from the lab?"
+        if confirm(self._page, question, consequence, "Remove"):
+            for board in boards:
+                self._bridge.run(partial(remove_board, self._bridge.lab, board))

@@ -1,0 +1,124 @@
+"""The Engines grid, what the current cell means, and the Rebuild buttons."""
+
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from jetfleet.builders.build import Build
+from jetfleet.fleet.builds import cancel_build
+from jetfleet.fleet.events import Snapshot
+from jetfleet.fleet.plan_wording import cell_detail, plan_text, step_text
+from jetfleet.gui.assign_dialog import AssignDialog
+from jetfleet.gui.bridge import Bridge
+from jetfleet.gui.engine_grid import EngineGrid
+from jetfleet.gui.forms import confirm, fill_with_form
+from jetfleet.gui.rebuild_dialog import offer_rebuild
+from jetfleet.gui.rollback_dialog import RollbackDialog
+from jetfleet.planning.cells import Action, Cell
+from jetfleet.text import counted
+
+
+class EnginesPage(QWidget):
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
+        self._bridge = bridge
+        self.ui = ui = fill_with_form(self, "engines_page")
+        self.grid = EngineGrid(ui.grid, bridge)
+        ui.assign_button.clicked.connect(self.assign)
+        ui.rollback_button.clicked.connect(self._roll_back)
+        ui.cancel_button.clicked.connect(self._cancel)
+        ui.rebuild_button.clicked.connect(self._rebuild_selected)
+        ui.rebuild_all_button.clicked.connect(self.rebuild_all)
+        ui.show_build_button.clicked.connect(self._show_build)
+        ui.grid.activated.connect(self._open_current)
+        ui.grid.selectionModel().selectionChanged.connect(self._show_selection)
+        ui.grid.selectionModel().currentChanged.connect(self._show_selection)
+        bridge.lab_changed.connect(self._show_lab)
+        self._show_selection()
+
+    def rebuild_all(self) -> None:
+        offer_rebuild(self._bridge, self, self.grid.boards)
+
+    def assign(self) -> None:
+        current, grid = self.ui.grid.currentIndex(), self.grid
+        wanted = [
+            grid.boards[index.row()].id
+            for index in self.ui.grid.selectionModel().selectedIndexes()
+            if index.column() == current.column() and not grid.cell_at(index)
+        ]
+        AssignDialog(self._bridge, self, max(current.column(), 0), wanted).show()
+
+    def _rebuild_selected(self) -> None:
+        cells = self.grid.selected_cells()
+        boards = {cell.board.id: cell.board for cell in cells}
+        offer_rebuild(self._bridge, self, [*boards.values()], {cell.model.name for cell in cells})
+
+    def _roll_back(self) -> None:
+        RollbackDialog(self._bridge, self, self.grid.selected_cells()).show()
+
+    def _selected_builds(self) -> list[Build]:
+        return [cell.build for cell in self.grid.selected_cells() if cell.build and cell.build.is_active]
+
+    def _cancel(self) -> None:
+        builds = self._selected_builds()
+        consequence = (
+            "The work done so far is lost, and twins that wait for it get no copy. "
+            "The engines in use are not touched."
+        )
+        if confirm(self, f"Cancel {counted(len(builds), 'build')}?", consequence, "Cancel builds"):
+            for build in builds:
+                self._bridge.run(partial(cancel_build, self._bridge.lab, build.id))
+
+    def _current_build(self) -> Build | None:
+        """The cell's own, or that of the twin that it waits for."""
+        current = self.ui.grid.currentIndex()
+        cell = self.grid.cell_at(current) if current.isValid() else None
+        return (cell.step and cell.step.build) or cell.build if cell else None
+
+    def _show_build(self) -> None:
+        if build := self._current_build():
+            self._bridge.build_wanted.emit(build.id)
+
+    def _open_current(self) -> None:
+        if self.grid.cell_at(self.ui.grid.currentIndex()):
+            self._show_build()
+        else:
+            self.assign()
+
+    def _show_lab(self, snapshot: Snapshot) -> None:
+        ui, is_filled = self.ui, bool(snapshot.boards and snapshot.models)
+        self.grid.show_lab(snapshot)
+        ui.content.setCurrentWidget(ui.filled if is_filled else ui.empty)
+        has_work = bool(snapshot.plan.doing(*Action))
+        opening = "Rebuilding: " if self._bridge.syncs else "To do: "
+        ui.summary.setText(opening * has_work + plan_text(snapshot.plan))
+        if is_filled and not ui.grid.currentIndex().isValid():
+            ui.grid.setCurrentIndex(self.grid.index(0, 0))
+        self._show_selection()
+
+    def _show_selection(self) -> None:
+        ui, cells, current = self.ui, self.grid.selected_cells(), self.ui.grid.currentIndex()
+        ui.assign_button.setEnabled(bool(self.grid.boards and self.grid.models))
+        ui.rebuild_all_button.setEnabled(bool(self.grid.boards))
+        ui.rebuild_button.setEnabled(bool(cells))
+        ui.rollback_button.setEnabled(any(cell.engine and cell.engine.was_installed for cell in cells))
+        ui.cancel_button.setEnabled(bool(self._selected_builds()))
+        ui.show_build_button.setVisible(self._current_build() is not None)
+        if current.isValid():
+            model, board = self.grid.models[current.column()], self.grid.boards[current.row()]
+            cell = self.grid.cell_at(current)
+            ui.details_title.setText(
+                f"{model.name} on {board.name}: {current.data() if cell else 'not assigned'}"
+            )
+            ui.details_text.setText(self._details(cell) if cell else "Assign it, and Rebuild keeps it there.")
+
+    def _details(self, cell: Cell) -> str:
+        build, step = cell.build, cell.step
+        parts = [cell_detail(cell), (build.fix or "") if build and cell.state == "failed" else ""]
+        if cell.state == "ready" and build and build.restart_needed:
+            parts.append("Restart needed for an application that was running at the install.")
+        if step and step.action is not Action.FOLLOW:
+            opening = "Next:" if self._bridge.is_waiting(cell) else "Rebuild will"
+            parts += [f"{opening} {step_text(cell)}.", step.warning or ""]
+        path = f"Engine path: {cell.engine.target if cell.engine else cell.path}"
+        return "\n".join(filter(None, [" ".join(filter(None, parts)), path]))

@@ -1,0 +1,94 @@
+"""Shows what a sync would do and how long it would take, and starts it."""
+
+from collections.abc import Collection, Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from jetfleet.boards.board import Board
+from jetfleet.fleet.plan_wording import cell_detail, cell_text, plan_text, step_text, step_time_text
+from jetfleet.fleet.sync import Preview, preview_sync
+from jetfleet.gui.bridge import Bridge
+from jetfleet.gui.record_table import Column, RecordTable
+from jetfleet.gui.sudo_dialog import SudoDialog
+from jetfleet.gui.syncs import start_sync
+from jetfleet.gui.theme import state_tone
+from jetfleet.gui.trust_dialog import NEEDS_REVIEW, TrustDialog
+from jetfleet.planning.cells import Action, Cell
+from jetfleet.planning.plan import SyncOptions
+from jetfleet.text import counted, listed
+
+_COLUMNS: list[Column[Cell]] = [
+    Column("Board", lambda cell: cell.board.name),
+    Column("Model", lambda cell: cell.model.name),
+    Column("Now", cell_text, tone=lambda cell: state_tone(cell.state)),
+    Column("Plan", step_text),
+    Column("Time", step_time_text, is_number=True),
+]
+
+
+def offer_rebuild(
+    bridge: Bridge, parent: QWidget, boards: Sequence[Board], model_names: Collection[str] | None = None
+) -> None:
+    if len(boards) == 1 and boards[0].state in NEEDS_REVIEW:
+        TrustDialog(bridge, parent, boards[0]).show()
+    else:
+        RebuildDialog(bridge, parent, boards, model_names).show()
+
+
+class RebuildDialog(SudoDialog):
+    def __init__(
+        self, bridge: Bridge, parent: QWidget, boards: Sequence[Board], model_names: Collection[str] | None
+    ) -> None:
+        is_all = len(boards) == len(bridge.snapshot.boards) != 1
+        subject = "the lab" if is_all else listed([board.name for board in boards])
+        super().__init__(bridge, parent, "rebuild_dialog", f"Rebuild {subject}")
+        self._boards = boards
+        self._model_names = model_names
+        self._root_boards: list[Board] = []
+        self._table = RecordTable(self.ui.steps, _COLUMNS, key=lambda cell: cell.board.id + cell.model.name)
+        for box in (self.ui.native, self.ui.take_over):
+            box.toggled.connect(self._plan)
+        self.ui.ok_button.clicked.connect(lambda: self.unlock(self._root_boards, self._start))
+        self._plan()
+
+    def _options(self) -> SyncOptions:
+        return SyncOptions(None, self.ui.native.isChecked(), self.ui.take_over.isChecked(), self._model_names)
+
+    def _plan(self) -> None:
+        self.ui.ok_button.setEnabled(False)
+        self.ui.summary.setText("Asking the boards…")
+        self.work(partial(preview_sync, self.bridge.lab, self._boards, self._options()), self._show_plan)
+
+    def _show_plan(self, preview: Preview) -> None:
+        ui, plan = self.ui, preview.plan
+        self._root_boards = preview.root_boards
+        self._table.set_records([cell for cell in plan.cells if cell.step or cell.obstacle])
+        changes = f" {counted(len(preview.changes), 'change')} of set-up." if preview.changes else ""
+        ui.summary.setText(plan_text(plan) + changes)
+        remarks = _remarks(preview)
+        ui.remarks.setPlainText("\n".join(remarks))
+        ui.remarks.setVisible(bool(remarks))
+        ui.take_over.setVisible(any(cell.state == "conflict" for cell in plan.cells))
+        ui.ok_button.setEnabled(bool(plan.doing(*Action) or preview.changes))
+        self.grow_to_fit()
+
+    def _start(self) -> None:
+        start_sync(self.bridge, self._boards, self._options())
+        self.bridge.engines_wanted.emit()
+        self.accept()
+
+
+def _remarks(preview: Preview) -> list[str]:
+    remarks = [
+        f"{board.name}: {change.text}{' (as root)' * change.needs_root}. {change.obstacle or ''}".strip()
+        for board, change in preview.changes
+    ]
+    for cell in preview.plan.cells:
+        if cell.step and cell.step.warning:
+            remarks.append(cell.step.warning)
+        elif cell.obstacle:
+            remarks.append(
+                cell.board.problem or f"{cell.model.name} on {cell.board.name}: {cell_detail(cell)}"
+            )
+    return [*dict.fromkeys(remarks)]

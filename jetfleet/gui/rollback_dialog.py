@@ -1,0 +1,69 @@
+"""Chooses, for each cell, one of the engines that its board has kept, and goes back to it."""
+
+from collections.abc import Sequence
+
+from PySide6.QtCore import Qt
+from PySide6.QtWidgets import QComboBox, QLabel, QWidget
+
+from jetfleet.builders.build import Build, Source
+from jetfleet.errors import JetfleetError
+from jetfleet.fleet.parallel import for_each
+from jetfleet.fleet.rollback import kept_engines, record_rollback
+from jetfleet.fleet.wording import kept_text
+from jetfleet.gui.bridge import Bridge
+from jetfleet.gui.sudo_dialog import SudoDialog
+from jetfleet.planning.cells import Cell
+from jetfleet.text import size_text
+
+
+class RollbackDialog(SudoDialog):
+    def __init__(self, bridge: Bridge, parent: QWidget, cells: Sequence[Cell]) -> None:
+        super().__init__(bridge, parent, "rollback_dialog", "Roll back")
+        self._cells = cells
+        self.choices: list[tuple[Cell, QComboBox]] = []
+        self.ui.take_over.setVisible(any(cell.state == "conflict" for cell in cells))
+        self.ui.ok_button.setEnabled(False)
+        self.ui.ok_button.clicked.connect(self._unlock)
+        lab = bridge.lab
+        self.work(
+            lambda: for_each(cells, lambda cell: kept_engines(lab, cell.model, cell.board)),
+            self._show_kept,
+            "Asking the boards what they have kept…",
+        )
+
+    def _show_kept(self, answers: list[list[Source] | JetfleetError]) -> None:
+        for cell, kept in zip(self._cells, answers, strict=True):
+            field: QWidget
+            if isinstance(kept, list) and kept:
+                field = QComboBox()
+                for source in kept:
+                    text = f"{kept_text(source)}  ({size_text(source.size)}, {source.sha256[:12]})"
+                    field.addItem(text, source.sha256)
+                self.choices.append((cell, field))
+            else:
+                field = _plain(str(kept or "No earlier engine is kept."), wraps=True)
+            self.ui.choices.layout().addRow(_plain(f"{cell.model.name} on {cell.board.name}"), field)
+        self.ui.ok_button.setEnabled(bool(self.choices))
+        self.grow_to_fit()
+
+    def _unlock(self) -> None:
+        boards = {cell.board.id: cell.board for cell, _ in self.choices}
+        self.unlock(self.pausing_as_root([*boards.values()]), self._roll_back)
+
+    def _roll_back(self) -> None:
+        lab, take_over = self.bridge.lab, self.ui.take_over.isChecked()
+        chosen = [(cell.model, cell.board, box.currentData(), take_over) for cell, box in self.choices]
+        self.work(lambda: for_each(chosen, lambda choice: record_rollback(lab, *choice)), self._on_recorded)
+
+    def _on_recorded(self, outcomes: list[Build | JetfleetError]) -> None:
+        """The watcher takes each on from its record."""
+        builds = [outcome for outcome in outcomes if isinstance(outcome, Build)]
+        for error in (outcome for outcome in outcomes if isinstance(outcome, JetfleetError)):
+            self.bridge.notice.emit(str(error))
+        if builds:
+            self.bridge.build_wanted.emit(builds[0].id)
+        self.accept()
+
+
+def _plain(text: str, wraps: bool = False) -> QLabel:
+    return QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps)

@@ -1,0 +1,103 @@
+"""Edits the set-up of a board or a tag. Its button first shows the changes, and then makes them."""
+
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+from PySide6.QtWidgets import QFileDialog, QWidget
+
+from jetfleet.boards.board import Board
+from jetfleet.errors import InputError
+from jetfleet.fleet.setup_edits import BoardPreview, SetupEdit, apply_edit, check_possible, preview_edit
+from jetfleet.gui.bridge import Bridge
+from jetfleet.gui.setup_form import SetupForm
+from jetfleet.gui.sudo_dialog import SudoDialog
+from jetfleet.gui.theme import Tone
+from jetfleet.planning.setup import Setup
+from jetfleet.text import listed
+
+
+class SetupDialog(SudoDialog):
+    def __init__(self, bridge: Bridge, parent: QWidget, board: Board, **proposed: Any) -> None:
+        """`proposed` holds fields of Setup, whose changes are then shown at once."""
+        super().__init__(bridge, parent, "setup_dialog", "Set-up")
+        self._shown: tuple[SetupEdit, list[BoardPreview]] | None = None
+        ui, lab = self.ui, bridge.snapshot
+        self.form = SetupForm(ui, self._withdraw_changes)
+        targets = {*lab.setups, *(target for each in lab.boards for target in each.targets)}
+        names = {each.id: each.name for each in lab.boards}
+        for target in [*sorted(target for target in targets if target.startswith("@")), *names]:
+            ui.target.addItem(names.get(target, target), target)
+        ui.target.setCurrentIndex(ui.target.findData(board.id))
+        ui.target.currentIndexChanged.connect(lambda: self._fill(self._stored()))
+        ui.clear_button.clicked.connect(lambda: self._fill(Setup()))
+        ui.add_file_button.clicked.connect(self._choose_files)
+        ui.ok_button.clicked.connect(self._go_on)
+        self._fill(replace(self._stored(), **proposed))
+        if proposed:
+            self._go_on()
+
+    def _stored(self) -> Setup:
+        return self.bridge.snapshot.setups.get(self.ui.target.currentData(), Setup())
+
+    def _fill(self, setup: Setup) -> None:
+        lab, target = self.bridge.snapshot, self.ui.target.currentData()
+        boards = [board for board in lab.boards if target in board.targets]
+        self.form.fill(setup, (mode for board in boards for mode in board.status.power_modes))
+        if target.startswith("@"):
+            text = f"Now {listed([board.name for board in boards]) or 'no board'}. A board’s own set-up wins."
+        else:
+            tags = [tag for board in boards for tag in board.targets if tag != target and tag in lab.setups]
+            text = (
+                f"What is not set here comes from {listed(tags)}."
+                if tags
+                else "What is not set is left alone."
+            )
+        self.ui.inherited.setText(text)
+        self._withdraw_changes()
+
+    def _choose_files(self) -> None:
+        for name in QFileDialog.getOpenFileNames(self, "Choose files for the board")[0]:
+            self.form.add_file(Path(name))
+
+    def _withdraw_changes(self) -> None:
+        self._shown = None
+        self.ui.changes.clear()
+        self.ui.ok_button.setText("Show changes")
+
+    def _go_on(self) -> None:
+        if self._shown:
+            edit, previews = self._shown
+            self.unlock([each.board for each in previews if each.needs_root], partial(self._apply, edit))
+            return
+        try:
+            edit = self.form.read(self.ui.target.currentText(), self._stored())
+        except InputError as error:
+            self.show_error(error)
+        else:
+            work = partial(preview_edit, self.bridge.lab, edit)
+            self.work(work, partial(self._show_changes, edit), "Asking the boards…")
+
+    def _show_changes(self, edit: SetupEdit, previews: list[BoardPreview]) -> None:
+        lines = [f"{each.board.name}: {line}" for each in previews for line in each.lines]
+        self.ui.changes.setPlainText("\n".join(lines) or "No board has this tag now.")
+        try:
+            check_possible(previews)
+        except InputError as error:
+            self.show_error(error)
+        else:
+            self._shown = edit, previews
+            self.ui.ok_button.setText("Apply")
+
+    def _apply(self, edit: SetupEdit) -> None:
+        self.work(partial(apply_edit, self.bridge.lab, edit), self._report, "Making the changes…")
+
+    def _report(self, problems: dict[str, list[str]]) -> None:
+        if texts := [text for of_board in problems.values() for text in of_board]:
+            self._withdraw_changes()
+            self.show_message("\n".join([*texts, "The set-up is stored, and Rebuild tries again."]), Tone.BAD)
+            self.ui.cancel_button.setText("Close")
+        else:
+            self.bridge.status.emit(f"The set-up of {self.ui.target.currentText()} is in place.")
+            self.accept()

@@ -1,0 +1,38 @@
+"""Runs a sync behind the window, and says how it ended."""
+
+from collections.abc import Sequence
+from functools import partial
+
+from jetfleet.boards.board import Board
+from jetfleet.fleet.plan_wording import cell_detail
+from jetfleet.fleet.sync import Sync, SyncOutcome
+from jetfleet.gui.bridge import Bridge
+from jetfleet.planning.plan import SyncOptions
+from jetfleet.text import counted
+
+
+def start_sync(
+    bridge: Bridge, boards: Sequence[Board], options: SyncOptions, waits_for_tools: bool = False
+) -> None:
+    def run() -> SyncOutcome:
+        return Sync(bridge.lab, boards, options).run(waits_for_tools=waits_for_tools)
+
+    bridge.run(run, partial(_report, bridge))
+
+
+def _report(bridge: Bridge, outcome: SyncOutcome) -> None:
+    ready = [build for build in outcome.builds if build.state == "ready"]
+    built = sum(build.is_native for build in ready)
+    text = f"Rebuild done: {built} built, {len(ready) - built} copied." if ready else "Nothing was rebuilt."
+    if names := dict.fromkeys(build.board for build in ready if build.restart_needed):
+        text += f" Restart needed on {', '.join(names)}, if an application uses the engines."
+    bridge.status.emit(text)
+    for problem in outcome.problems:
+        bridge.notice.emit(problem)
+    if len(outcome.unmet) == 1:
+        [cell] = outcome.unmet
+        bridge.notice.emit(f"{cell.model.name} on {cell.board.name} is not ready. {cell_detail(cell)}")
+    elif outcome.unmet:
+        bridge.notice.emit(
+            f"{counted(len(outcome.unmet), 'engine')} are not ready; the Engines page says why."
+        )
