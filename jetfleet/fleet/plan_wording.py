@@ -1,5 +1,6 @@
 """The words for the Engines grid and for a plan, in the window and on the terminal alike."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 
@@ -72,7 +73,7 @@ def step_text(cell: Cell) -> str:
 
 
 def step_time_text(cell: Cell) -> str | None:
-    return None if cell.step is None or cell.step.seconds is None else duration_text(round(cell.step.seconds))
+    return None if cell.step is None or cell.step.seconds is None else _rounded_up(cell.step.seconds)
 
 
 def unfinished_texts(builds: Sequence[Build], waiting: Sequence[Cell]) -> list[str]:
@@ -98,7 +99,7 @@ def plan_text(plan: Plan) -> str:
         counted(counts[Action.BUILD], "build") if counts[Action.BUILD] else "",
         f"{copies} {'copy' if copies == 1 else 'copies'}" if copies else "",
         f"{counts[Action.FOLLOW]} under way" if counts[Action.FOLLOW] else "",
-        f"{counted(left, 'engine')} that sync cannot help" if left else "",
+        f"{counted(left, 'engine')} blocked" if left else "",
     ]
     if not any(parts):
         return "Every assigned engine is in place." if plan.cells else "No model is assigned."
@@ -106,7 +107,7 @@ def plan_text(plan: Plan) -> str:
 
 
 def _estimate_text(plan: Plan) -> str:
-    seconds, unknown = duration_text(round(plan.estimate.seconds)), plan.estimate.unknown_builds
+    seconds, unknown = _rounded_up(plan.estimate.seconds), plan.estimate.unknown_builds
     if not unknown:
         return f"About {seconds}, going by earlier builds, plus the transfers."
     first_time = f"{counted(unknown, 'build')} with no earlier one on such a board to go by"
@@ -115,3 +116,7 @@ def _estimate_text(plan: Plan) -> str:
         if plan.estimate.seconds >= 1
         else f"No estimate: {first_time}."
     )
+
+
+def _rounded_up(seconds: float) -> str:
+    return duration_text(math.ceil(seconds))

@@ -17,6 +17,7 @@ from jetfleet.gui.bridge import Bridge
 from jetfleet.gui.forms import fill_with_form
 from jetfleet.gui.record_table import Column, RecordTable
 from jetfleet.gui.theme import Tone, state_tone, tint
+from jetfleet.gui.trust_dialog import NEEDS_REVIEW
 from jetfleet.text import counted
 
 
@@ -104,8 +105,10 @@ class BoardsPage(QWidget):
 
 
 def _rows(snapshot: Snapshot) -> list[_Row]:
-    assigned = Counter(cell.board.id for cell in snapshot.plan.cells)
-    ready = Counter(cell.board.id for cell in snapshot.plan.cells if cell.state == "ready")
+    # What a reflashed board held before says nothing of now.
+    cells = [cell for cell in snapshot.plan.cells if cell.board.state not in NEEDS_REVIEW]
+    assigned = Counter(cell.board.id for cell in cells)
+    ready = Counter(cell.board.id for cell in cells if cell.state == "ready")
     active = [build for build in snapshot.builds if build.is_active]
     return [
         _Row(

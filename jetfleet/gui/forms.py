@@ -84,8 +84,9 @@ class FormDialog(QDialog):
 
     def grow_to_fit(self) -> None:
         """Qt does not make room in a window for text that wraps."""
-        self.ui.layout().activate()
-        self.resize(self.width(), max(self.height(), self.ui.heightForWidth(self.width())))
+        if self.isVisible():
+            self.ui.layout().activate()
+            self.resize(self.width(), max(self.height(), self.ui.heightForWidth(self.width())))
 
     def browse(self, field: QLineEdit, title: str, name_filter: str = "") -> bool:
         path, _ = QFileDialog.getOpenFileName(self, title, field.text(), name_filter)

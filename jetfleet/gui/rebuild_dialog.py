@@ -22,8 +22,8 @@ _COLUMNS: list[Column[Cell]] = [
     Column("Board", lambda cell: cell.board.name),
     Column("Model", lambda cell: cell.model.name),
     Column("Now", cell_text, tone=lambda cell: state_tone(cell.state)),
-    Column("Plan", step_text),
     Column("Time", step_time_text, is_number=True),
+    Column("Plan", step_text),
 ]
 
 

@@ -71,13 +71,16 @@ def _icon(tone: Tone, fill: str) -> QIcon:
     image.fill(Qt.GlobalColor.transparent)
     with QPainter(image) as painter:
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        painter.setPen(Qt.PenStyle.NoPen)
+        # The rim sets it off from a selected row.
+        painter.setPen(QPen(palette_colour(QPalette.ColorRole.Base), 2))
         painter.setBrush(QColor(fill))
         painter.drawEllipse(2, 2, 28, 28)
         painter.setPen(QPen(palette_colour(QPalette.ColorRole.Base), 3.5, c=Qt.PenCapStyle.RoundCap))
         for stroke in _STROKES[tone]:
             painter.drawPolyline([QPointF(*point) for point in stroke])
-    return QIcon(image)
+    made = QIcon(image)
+    made.addPixmap(image, QIcon.Mode.Selected)
+    return made
 
 
 def tint(widget: QWidget, tone: Tone) -> None:

@@ -74,7 +74,7 @@ class TrustDialog(LoginDialog):
             "its set-up" if setup_of(board, lab.setups) != Setup() else "",
             f"the engines of {listed(models)}" if models else "",
         ]
-        back = f" Then it puts back {', '.join(filter(None, parts))}." if any(parts) else ""
+        back = f" Then it puts back {listed([*filter(None, parts)])}." if any(parts) else ""
         return f"jetfleet logs in, checks the serial number and installs its key.{back}"
 
     def _trust(self, adopt: bool) -> None:
