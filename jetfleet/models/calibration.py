@@ -16,7 +16,10 @@ def read_calibration(path: Path, options: BuildOptions) -> bytes:
     """The cache as TensorRT wrote it, also where an editor or git has changed its line ends since."""
     if options.precision != "int8":
         raise InputError("A calibration cache is for INT8 only; set the precision to int8, or leave it out.")
-    is_plausible = path.is_file() and path.stat().st_size < _LARGEST_BYTES
+    if not path.is_file() or not path.stat().st_size:
+        problem = "is a folder" if path.is_dir() else "is empty" if path.exists() else "does not exist"
+        raise InputError(f"{path} {problem}; give the calibration cache that your calibrator saved.")
+    is_plausible = path.stat().st_size < _LARGEST_BYTES
     text = path.read_text(encoding="utf-8-sig", errors="surrogateescape") if is_plausible else ""
     found = _CACHE.fullmatch(re.sub(r"\s*\n", "\n", text.strip()))
     if not found:

@@ -64,9 +64,12 @@ def test_a_refused_model_leaves_nothing(store, onnx_file, name, given):
 def test_int8_needs_a_real_calibration_cache(store, onnx_file, tmp_path):
     cache = tmp_path / "calibration.bin"
     assert add_model(store, onnx_file(), "net", {"precision": "int8"}).version.timing_only
-    cache.write_text("not a cache")
-    with pytest.raises(InputError, match="not a TensorRT calibration cache"):
+    with pytest.raises(InputError, match="does not exist"):
         add_model(store, onnx_file(), "net", {}, cache)
+    for text, message in (("", "is empty"), ("not a cache", "not a TensorRT calibration cache")):
+        cache.write_text(text)
+        with pytest.raises(InputError, match=message):
+            add_model(store, onnx_file(), "net", {}, cache)
     cache.write_text("TRT-8201-EntropyCalibration2\nimages: 3c010a14\n")
     assert not add_model(store, onnx_file(), "net", {}, cache).version.timing_only
     assert "made for the earlier file" in add_model(store, onnx_file(seed=1), "net", {}).notes[-1]
