@@ -75,9 +75,10 @@ def _wait_until_ready(trigger: Trigger, password: Optional[str], output: IO[byte
         if answer:
             return
         said = text_from(output, start)
-        if said.count(_PROMPT) > has_answered:
-            if has_answered:
-                raise OSError(errno.EKEYREJECTED, "sudo refused the password")
+        # Where sudoers allows one try only, sudo does not ask again.
+        if has_answered and (said.count(_PROMPT) > 1 or "incorrect password" in said):
+            raise OSError(errno.EKEYREJECTED, "sudo refused the password")
+        if _PROMPT in said and not has_answered:
             if password is None:
                 raise OSError(errno.ENOKEY, "sudo wants a password")
             os.write(trigger.descriptors[0], password.encode() + b"\n")
@@ -95,12 +96,18 @@ def text_from(output: IO[bytes], start: int) -> str:
 def run(
     script: str, as_root: bool, password: Optional[str], timeout: float, arguments: Sequence[str] = ()
 ) -> Dict[str, Any]:
-    """The status is 124 if it ran out of time."""
     # Only root can end what root started, so the time limit goes with the command.
     command = ["timeout", "-k", "3", str(timeout), "bash", "-c", script, "bash", *arguments]
     with tempfile.TemporaryFile("a+b") as output:
         with contextlib.closing(prepare(command, as_root, password, output)) as trigger:
+            deadline = time.monotonic() + timeout
             trigger.signal()
             trigger.signal()
             status = trigger.status(timeout + 10)
-        return {"status": status, "output": text_from(output, 0)}
+        return {
+            "status": status,
+            # By the clock: any status could be the command's own.
+            "is_late": status != 0 and time.monotonic() >= deadline,
+            "output": text_from(output, 0),
+            "is_cut": os.fstat(output.fileno()).st_size > _LARGEST_OUTPUT,
+        }

@@ -13,12 +13,13 @@ from jetfleet.cli.output import (
     SudoOption,
     complain,
     finish,
+    refuse_blank,
     show,
     show_json,
     show_table,
     tell,
 )
-from jetfleet.errors import UnusableBoardError
+from jetfleet.errors import SecretNeededError, UnusableBoardError
 from jetfleet.text import command_text
 
 
@@ -41,18 +42,24 @@ def trust(
     from jetfleet.cli.questions import asking, confirm_changed_key, read_secret
     from jetfleet.cli.reports import board_json, report_boards
     from jetfleet.cli.session import open_lab
+    from jetfleet.fleet.boards import key_file_is_locked
     from jetfleet.fleet.login import Answers
     from jetfleet.fleet.setup import apply_setup
-    from jetfleet.fleet.trust import review_board, trust_board
+    from jetfleet.fleet.trust import address_with_user, review_board, trust_board
+    from jetfleet.ssh.credentials import PASSWORD
 
     answers, problems = Answers(key_file=key), []
-    if password_stdin:
-        read_secret(answers)
+    refuse_blank({"--fingerprint": fingerprint, "--user": user})
+    key_file_is_locked(answers)
     with open_lab() as lab:
         board = lab.store.boards.named(name)
+        # What was mistyped is refused before the user is asked anything.
+        address_with_user(board, user)
+        if password_stdin:
+            read_secret(answers)
         try:
             review = review_board(lab, board)
-            confirm_changed_key(review, fingerprint)
+            confirm_changed_key(lab, review, fingerprint)
             board = asking(lambda: trust_board(lab, review, answers, user, adopt), answers)
             # The next command would have no password for sudo.
             if lab.doorman.forgets_password(board):
@@ -60,6 +67,8 @@ def trust(
             board = lab.store.boards.get(board.id)
         except UnusableBoardError as error:
             board = replace(lab.store.boards.get(board.id), problem=str(error))
+            if isinstance(error, SecretNeededError) and error.secret == PASSWORD:
+                problems = ["If the new image has another login, give it with --user and --password-stdin."]
     if as_json:
         show_json(board_json(board))
     elif not board.problem:
@@ -149,11 +158,14 @@ def reboot(
 @app.command()
 def terminal(name: NameArgument) -> None:
     """Open a shell on a board, with ssh and the key that jetfleet has pinned."""
-    from jetfleet.fleet.terminal import run_shell
+    from jetfleet.cli.session import open_lab
+    from jetfleet.fleet.terminal import locate, run_shell
     from jetfleet.store.store import Store
 
+    with open_lab() as lab:
+        board = locate(lab, lab.store.boards.named(name))
     with Store() as store:
-        raise typer.Exit(run_shell(store, store.boards.named(name)))
+        raise typer.Exit(run_shell(store, board))
 
 
 def run(

@@ -2,12 +2,13 @@
 
 import json
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
+from jetfleet.errors import InputError
 from jetfleet.text import printable
 
 if TYPE_CHECKING:
@@ -88,6 +89,13 @@ def show_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> Non
         text = Text(_GAP).join(cells)
         text.rstrip()
         console().print(text)
+
+
+def refuse_blank(options: Mapping[str, object]) -> None:
+    """An unset shell variable must not read as an option that was left out."""
+    for option, value in options.items():
+        if isinstance(value, str) and not value.strip():
+            raise InputError(f"{option} is empty; give it a value, or leave it out.")
 
 
 def finish(failed: bool) -> None:

@@ -41,7 +41,7 @@ def report_grid(cells: Sequence[Cell], as_json: bool) -> None:
     if as_json:
         show_json([_cell_json(cell) for cell in cells])
     elif cells:
-        texts = {(cell.board.name, cell.model.name): cell_text(cell) for cell in cells}
+        texts = {(_row_title(cell.board), cell.model.name): cell_text(cell) for cell in cells}
         boards, models = dict.fromkeys(board for board, _ in texts), sorted({model for _, model in texts})
         show_table(
             ("Board", *models),
@@ -49,7 +49,7 @@ def report_grid(cells: Sequence[Cell], as_json: bool) -> None:
         )
     else:
         tell("No model is assigned. Say where one belongs with `jetfleet assign MODEL BOARDS`.")
-    _tell_obstacles(cells, suffix=" Its engines are shown as last seen.")
+    _tell_obstacles(cells)
 
 
 def report_preview(preview: "Preview", as_json: bool) -> None:
@@ -72,12 +72,16 @@ def report_preview(preview: "Preview", as_json: bool) -> None:
     for cell in cells:
         if cell.step and cell.step.warning:
             tell(cell.step.warning, "yellow")
-    _tell_obstacles(cells)
+    _tell_obstacles(cells, others=preview.problems)
 
 
-def _tell_obstacles(cells: Sequence[Cell], suffix: str = "") -> None:
-    for problem in sorted({cell.board.problem for cell in cells if cell.board.problem}):
-        complain(problem + suffix)
+def _row_title(board: Board) -> str:
+    return board.name if board.state == "online" else f"{board.name} ({board.state}, as last seen)"
+
+
+def _tell_obstacles(cells: Sequence[Cell], others: Sequence[str] = ()) -> None:
+    for problem in sorted({*others, *(cell.board.problem for cell in cells if cell.board.problem)}):
+        complain(problem)
     for cell in cells:
         if not cell.board.problem and (cell.obstacle or cell.state == "failed"):
             complain(f"{cell.model.name} on {cell.board.name}: {cell_detail(cell)}")

@@ -9,7 +9,7 @@ from typing import TypeVar
 import typer
 
 from jetfleet.boards.board import Board
-from jetfleet.cli.output import complain, tell
+from jetfleet.cli.output import tell
 from jetfleet.errors import (
     BoardError,
     HostKeyChangedError,
@@ -24,10 +24,11 @@ from jetfleet.fleet import sudo
 from jetfleet.fleet.boards import key_file_is_locked, log_in_again
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.login import Answers
-from jetfleet.fleet.parallel import sort_out
+from jetfleet.fleet.parallel import for_each
 from jetfleet.fleet.trust import Review
 from jetfleet.planning.setup import needs_root, setup_of
 from jetfleet.ssh.credentials import PASSPHRASE, PASSWORD
+from jetfleet.ssh.host_keys import shown_key
 from jetfleet.text import printable
 
 Value = TypeVar("Value")
@@ -84,20 +85,20 @@ def unlock(lab: Lab, board_ids: Collection[str | None]) -> None:
 
 
 def unlock_sudo(lab: Lab, boards: Sequence[Board], from_stdin: bool) -> None:
-    """For boards that will need root. The work itself reports a password that is still lacking."""
+    """For boards that will need root. The work itself reports a password that is lacking, or was wrong."""
     if from_stdin:
         password = _read_piped(PASSWORD)
-        for _, error in sort_out(boards, lambda board: sudo.give_password(lab, board, password))[1]:
-            if isinstance(error, SudoPasswordError):
-                complain(str(error))
+        for_each(boards, lambda board: sudo.give_password(lab, board, password))
     elif can_ask():
         for board in sudo.lacking_password(lab, boards):
             for _ in range(_MOST_TRIES):
                 try:
                     sudo.give_password(lab, board, _ask_secret(f"Password for sudo on {board.name}"))
                     break
-                except BoardError as error:
+                except SudoPasswordError as error:
                     tell(str(error))
+                except BoardError:
+                    break
 
 
 def unlock_pauses(lab: Lab, boards: Sequence[Board], from_stdin: bool) -> None:
@@ -105,16 +106,20 @@ def unlock_pauses(lab: Lab, boards: Sequence[Board], from_stdin: bool) -> None:
     unlock_sudo(lab, [board for board in boards if needs_root(setup_of(board, setups).pauses())], from_stdin)
 
 
-def confirm_changed_key(review: Review, fingerprint: str | None) -> None:
-    shown = review.shown
-    if shown is None:
-        return
+def confirm_changed_key(lab: Lab, review: Review, fingerprint: str | None) -> None:
+    shown, board = review.shown, review.board
     if fingerprint is not None:
+        shown = shown or shown_key(board.route, lab.store.logins.board_pins()[board.id])
         # As pasted from ssh-keygen's line, or without its prefix.
         if not {shown.fingerprint, shown.fingerprint.removeprefix("SHA256:")} & set(fingerprint.split()):
+            owner = f"The jump host of {board.name}" if review.is_of_jump_host else board.name
             raise HostKeyChangedError(
-                f"The host key shown is {shown.fingerprint}, not {fingerprint}, so no login was tried.", shown
+                f"{owner} shows the host key {shown.fingerprint}, not {fingerprint}, so nothing was trusted; "
+                f"compare it with `{shown.check_command}` on its console.",
+                shown,
             )
+    elif shown is None:
+        return
     elif can_ask():
         tell(review.warning, "yellow")
         _confirm_host_key("Its fingerprint is", shown.route, shown.fingerprint, shown.check_command)

@@ -15,7 +15,7 @@ from jetfleet.text import duration_text, size_text
 BUILD_KEYS = (
     *("id", "board", "model", "state", "origin", "cause", "engine_path", "peak_ram_mb", "latency_ms"),
     *("model_version", "trial", "command", "detail", "fix", "line", "duration_s", "created_at"),
-    *("attempts", "reduced_workspace_mb", "restart_needed"),
+    *("attempts", "reduced_workspace_mb", "restart_needed", "engine_version"),
 )
 
 
@@ -102,7 +102,7 @@ def report_builds(builds: Sequence[Build], as_json: bool) -> None:
                 (
                     build.short_id,
                     f"{datetime.fromtimestamp(build.created_at):%Y-%m-%d %H:%M}",
-                    f"{build.model} v{build.model_version}{_kind_text(build)}",
+                    _model_text(build),
                     *(build.board, build.state, build.duration_s and duration_text(build.duration_s)),
                     *(build.peak_ram_mb and f"{build.peak_ram_mb} MB", wording.latency_text(build)),
                     "" if build.cause in (None, "none") else build.cause,
@@ -121,6 +121,19 @@ def tell_outcome(build: Build, stderr: bool = True) -> None:
     show(text.rstrip(), state_style(build.state), stderr)
     if build.cause == "out-of-memory":
         show(wording.memory_offers_text(build), stderr=stderr)
+
+
+def tell_restarts(builds: Sequence[Build]) -> None:
+    if names := dict.fromkeys(
+        build.board for build in builds if build.state == "ready" and build.restart_needed
+    ):
+        tell(f"New engines: restart needed on {', '.join(names)}, if an application uses them.")
+
+
+def _model_text(build: Build) -> str:
+    """The version is that of the engine. A hand-made one that was rolled back to has none."""
+    version = build.engine_version if build.request.is_rollback else build.model_version
+    return f"{build.model}{f' v{version}' if version else ''}{_kind_text(build)}"
 
 
 def _kind_text(build: Build) -> str:

@@ -1,5 +1,6 @@
 """`setup set|clear|show`."""
 
+import os
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
@@ -13,12 +14,13 @@ from jetfleet.cli.output import (
     SudoOption,
     complain,
     finish,
+    refuse_blank,
     show,
     show_json,
     show_table,
     tell,
 )
-from jetfleet.errors import InputError
+from jetfleet.errors import InputError, JetfleetError
 
 app = typer.Typer(
     help="What boards get back after a reflash, apart from their engines.", no_args_is_help=True
@@ -55,6 +57,7 @@ def set_up(
     as_json: JsonOption = False,
 ) -> None:
     """Add to the set-up of boards or @tags, show the changes, and make them."""
+    refuse_blank({"--power-mode": power_mode, "--stop": stop, "--start": start})
     options = {
         "power_mode": power_mode,
         "jetson_clocks": jetson_clocks,
@@ -127,7 +130,7 @@ def _file_at_path(text: str) -> tuple[str, Path]:
         raise InputError(
             f"{text!r} is not FILE=PATH; write such as app.conf=/etc/app.conf or run.sh=~/run.sh."
         )
-    return text[cut + 1 :], Path(text[:cut]).expanduser()
+    return text[cut + 1 :], Path(os.path.expanduser(text[:cut]))
 
 
 def _change(
@@ -141,9 +144,16 @@ def _change(
 ) -> None:
     from jetfleet.cli.questions import can_ask, unlock, unlock_sudo
     from jetfleet.cli.session import open_lab
-    from jetfleet.fleet.setup_edits import SetupEdit, apply_edit, boards_of, check_possible, preview_edit
+    from jetfleet.fleet.setup_edits import (
+        SetupEdit,
+        apply_edit,
+        boards_of,
+        check_possible,
+        left_in_place,
+        preview_edit,
+    )
 
-    edit, problems = SetupEdit(names, given, files), {}
+    edit = SetupEdit(names, given, files)
     with open_lab() as lab:
         unlock(lab, {board.id for board in boards_of(lab, edit)})
         previews = preview_edit(lab, edit)
@@ -151,9 +161,13 @@ def _change(
         for preview in previews:
             for line in preview.lines:
                 show(f"{preview.board.name} | {line}", stderr=as_json)
-        if not dry_run:
+        for text in left_in_place(lab, edit):
+            tell(text, "yellow")
+        if dry_run:
+            problems = {each.board.name: [each.problem] for each in previews if each.problem}
+        else:
             if can_ask() and not yes and not typer.confirm("Go ahead?", err=True):
-                raise typer.Exit(1)
+                raise JetfleetError("Nothing was changed.")
             unlock_sudo(lab, [preview.board for preview in previews if preview.needs_root], password_stdin)
             problems = apply_edit(lab, edit)
     if as_json:
@@ -163,8 +177,8 @@ def _change(
                 for each in previews
             ]
         )
-    for problem in (problem for of_board in problems.values() for problem in of_board):
-        complain(problem)
-    if any(problems.values()):
+    if any(problems.values()) and not dry_run:
+        for problem in (problem for of_board in problems.values() for problem in of_board):
+            complain(problem)
         tell("The set-up is stored, and `jetfleet sync` tries again.")
     finish(failed=any(problems.values()))

@@ -12,6 +12,7 @@ from jetfleet.cli.output import (
     SudoOption,
     TakeOverOption,
     finish,
+    refuse_blank,
     tell,
 )
 
@@ -50,14 +51,18 @@ def status(boards: AllBoardsArgument = None, as_json: JsonOption = False) -> Non
     """Ask the boards how each assigned engine stands: the Engines grid."""
     from jetfleet.cli.plan_reports import report_grid
     from jetfleet.cli.questions import unlock
+    from jetfleet.cli.reports import tell_restarts
     from jetfleet.cli.session import open_lab
     from jetfleet.fleet.sync import survey_engines
 
     with open_lab() as lab:
         chosen = lab.store.boards.select(boards or [])
         unlock(lab, {board.id for board in chosen})
+        unsettled = lab.store.builds.active()
         cells = survey_engines(lab, chosen)
-    report_grid(cells, as_json)
+        report_grid(cells, as_json)
+        # Asking a board installs what it has built meanwhile, and no later command would say so.
+        tell_restarts([lab.store.builds.get(build.id) for build in unsettled])
     finish(failed=any(cell.board.problem for cell in cells))
 
 
@@ -85,7 +90,7 @@ def sync(
         if dry_run:
             preview = preview_sync(lab, chosen, options)
             report_preview(preview, as_json)
-            finish(failed=any(cell.obstacle for cell in preview.plan.cells))
+            finish(failed=not preview.is_complete)
         else:
             finish(failed=not run_sync(lab, chosen, options, detach, password_stdin, as_json))
 
@@ -94,8 +99,9 @@ def rollback(
     model: ModelArgument,
     boards: BoardsArgument,
     to: Annotated[
-        str, typer.Option(metavar="HASH", help="One of the kept engines. Default: the one replaced last.")
-    ] = "",
+        str | None,
+        typer.Option(metavar="HASH", help="One of the kept engines. Default: the one replaced last."),
+    ] = None,
     only_list: Annotated[bool, typer.Option("--list", help="List the kept engines instead.")] = False,
     take_over: TakeOverOption = False,
     password_stdin: SudoOption = False,
@@ -106,6 +112,7 @@ def rollback(
     from jetfleet.cli.rollback_runs import list_kept, roll_back
     from jetfleet.cli.session import open_lab
 
+    refuse_blank({"--to": to})
     with open_lab() as lab:
         version, chosen = lab.store.models.named(model), lab.store.boards.select(boards)
         unlock(lab, {board.id for board in chosen})
@@ -113,4 +120,4 @@ def rollback(
             finish(failed=not list_kept(lab, version, chosen, as_json))
         else:
             unlock_pauses(lab, chosen, password_stdin)
-            finish(failed=not roll_back(lab, version, chosen, to, take_over, as_json))
+            finish(failed=not roll_back(lab, version, chosen, to or "", take_over, as_json))

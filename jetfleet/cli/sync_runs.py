@@ -8,7 +8,7 @@ from jetfleet.cli.output import complain, show, show_json, tell
 from jetfleet.cli.plan_reports import unmet_json
 from jetfleet.cli.progress import ProgressDisplay
 from jetfleet.cli.questions import can_ask, unlock_sudo
-from jetfleet.cli.reports import build_json, report_builds, tell_outcome
+from jetfleet.cli.reports import build_json, report_builds, tell_outcome, tell_restarts
 from jetfleet.diagnosis.marking import Level
 from jetfleet.fleet.builds import Until
 from jetfleet.fleet.lab import Lab
@@ -61,10 +61,7 @@ def _report(outcome: SyncOutcome, as_json: bool) -> None:
     for build in outcome.builds:
         if not build.is_active and (build.state != "ready" or build.reduced_workspace_mb):
             tell_outcome(build)
-    if names := dict.fromkeys(
-        build.board for build in outcome.builds if build.state == "ready" and build.restart_needed
-    ):
-        tell(f"New engines: restart needed on {', '.join(names)}, if an application uses them.")
+    tell_restarts(outcome.builds)
     unreached = {cell.board.problem for cell in outcome.unmet if cell.board.problem}
     for cell in untouched:
         if not cell.board.problem:

@@ -54,7 +54,7 @@ def edit_board(
 def key_file_is_locked(answers: Answers) -> bool:
     """Also refuses a file that is no key, before any board is contacted."""
     try:
-        return answers.key_file is not None and load_key(answers.key_file.expanduser()) is None
+        return answers.key_path is not None and load_key(answers.key_path) is None
     except LoginError as error:
         raise InputError(str(error)) from None
 

@@ -19,6 +19,12 @@ from jetfleet.text import command_text
 _TRANSFER_LINK_KEPT_S = 10
 
 
+class _StrangersKeyError(HostKeyChangedError):
+    """`board trust` has already been behind this key, so it is not offered as a reflash again."""
+
+    state = DifferentBoardError.state
+
+
 def ask_inventory(store: Store, agent: AgentClient, board: Board) -> Inventory:
     revision = store.database.revision()
     paths = assigned_paths(board, store.models.all(), store.assignments.all())
@@ -117,6 +123,12 @@ class BoardLink:
             return self._connect(board, answers)
         except (HostKeyChangedError, DifferentBoardError) as stranger:
             if not self._finder.find(board, stranger):
+                if (
+                    isinstance(stranger, HostKeyChangedError)
+                    and board.state == DifferentBoardError.state
+                    and self._doorman.is_stranger(board, stranger.shown)
+                ):
+                    raise _StrangersKeyError(board.problem or str(stranger), stranger.shown) from None
                 raise
         return self._connect(self._board(), answers)
 

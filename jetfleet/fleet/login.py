@@ -1,5 +1,6 @@
 """Gets into a board with what is known of it, and remembers what worked."""
 
+import os
 from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
@@ -33,6 +34,11 @@ class Answers:
     replacements: dict[str, str] = field(default_factory=dict)
     keys_only: bool = False
 
+    @property
+    def key_path(self) -> Path | None:
+        # Path.expanduser raises for an unknown ~user, which is only a file that does not exist.
+        return self.key_file and Path(os.path.expanduser(self.key_file)).absolute()
+
 
 @dataclass
 class Visit:
@@ -54,12 +60,14 @@ class Doorman:
         # By board: passwords that were typed for a login that a key then made, and those that sudo refused.
         self._unproven: dict[str, str] = {}
         self._rejected_by_sudo: set[tuple[str, str | None]] = set()
+        # By board: why the last password did not give root.
+        self.sudo_refusals: dict[str, str] = {}
 
     def enter(self, board: Board, answers: Answers | None = None) -> Visit:
         answers = answers or Answers()
         login = self._logins.of(board.id)
-        if answers.key_file:
-            login.key_file = str(answers.key_file.expanduser().absolute())
+        if answers.key_path:
+            login.key_file = str(answers.key_path)
         pins = {route: key for route, key in self._logins.jump_pins().items() if route == board.jump_route}
         if pin := login.host_key or self._pin_of_another_account(board):
             pins[board.route] = pin
@@ -97,6 +105,12 @@ class Doorman:
     def pin_jump_host(self, board: Board, shown: ShownKey) -> None:
         self._logins.save(board.id, self._logins.of(board.id), {shown.route: shown.key})
 
+    def note_stranger(self, board: Board, key: str | None) -> None:
+        self._logins.save(board.id, replace(self._logins.of(board.id), strangers_key=key), {})
+
+    def is_stranger(self, board: Board, shown: ShownKey) -> bool:
+        return shown.key == self._logins.of(board.id).strangers_key
+
     def forget(self, board: Board) -> None:
         """After it has left the lab."""
         for name in self._logins.of(board.id).secrets:
@@ -111,10 +125,12 @@ class Doorman:
         known = (self._unproven.get(board.id), self._recall(board, _SUDO_PASSWORD), self.password(board))
         return next((each for each in known if each and (board.id, each) not in self._rejected_by_sudo), None)
 
-    def reject_sudo_password(self, board: Board, password: str | None) -> None:
+    def reject_sudo_password(self, board: Board, password: str | None, refusal: BoardError) -> None:
         self._rejected_by_sudo.add((board.id, password))
+        self.sudo_refusals[board.id] = str(refusal)
 
     def keep_sudo_password(self, board: Board, password: str) -> None:
+        self.sudo_refusals.pop(board.id, None)
         self._rejected_by_sudo.discard((board.id, password))
         self._unproven[board.id] = password
         if self._keep(board, _SUDO_PASSWORD, password):

@@ -1,6 +1,7 @@
 """Running the user's own command on a board, and rebooting one."""
 
 import contextlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,6 +16,7 @@ from jetfleet.planning.setup_changes import POWER_MODE
 from jetfleet.text import printable
 
 _OUT_OF_TIME = 124
+_SUDO_HAD_NO_TERMINAL = re.compile(r"^sudo: (a terminal is required|no tty present)", re.M)
 
 
 @dataclass(frozen=True)
@@ -44,11 +46,12 @@ def run_on_boards(lab: Lab, boards: Sequence[Board], command: str, timeout_s: in
 def _run(lab: Lab, board: Board, command: str, timeout_s: int) -> CommandResult:
     arguments = shell_command(command)
     outcome = sudo.call(lab, board, "run", arguments["as_root"], **arguments, timeout=timeout_s)
-    is_late = outcome["status"] in (None, _OUT_OF_TIME)
-    lateness = (
-        f"The command on {board.name} was ended after {timeout_s} s; give it more time." if is_late else None
-    )
-    return CommandResult(board.name, outcome["status"], printable(outcome["output"]), lateness)
+    output, error = "[Only the end of the output is kept.]\n" * outcome["is_cut"] + outcome["output"], None
+    if outcome["is_late"]:
+        error = f"The command on {board.name} was ended after {timeout_s} s; give it more time."
+    elif outcome["status"] and _SUDO_HAD_NO_TERMINAL.search(output):
+        error = f"sudo on {board.name} gets its password only as the command's first word; move it there."
+    return CommandResult(board.name, outcome["status"], printable(output), error)
 
 
 def reboot(lab: Lab, board: Board, force: bool = False) -> None:

@@ -15,6 +15,9 @@ from jetfleet.models.options import checked_board_path
 from jetfleet.planning.setup import Setup, SetupFile, needs_root, setup_of
 from jetfleet.planning.setup_changes import Change, pause_texts
 from jetfleet.store.blobs import describe_file
+from jetfleet.text import command_text
+
+_FILE_PATH = "a path for a file"
 
 
 @dataclass(frozen=True)
@@ -69,6 +72,25 @@ def check_possible(previews: Sequence[BoardPreview]) -> None:
             raise InputError(change.obstacle)
 
 
+def left_in_place(lab: Lab, edit: SetupEdit) -> list[str]:
+    """What the edit was meant to take out, and does not."""
+    before = lab.store.setups.all()
+    after, boards, texts = before | _edited(lab, edit), boards_of(lab, edit), []
+    paths = [checked_board_path(path, _FILE_PATH) for path, source in edit.files.items() if source is None]
+    names = [name for name, value in edit.given.items() if value in (None, {})]
+    for path in paths:
+        if not any(path in setup.files for setup in before.values()):
+            texts.append(f"No set-up has a file at {path}; `jetfleet setup show` lists them.")
+    for board in boards:
+        for target in filter(after.__contains__, board.targets):
+            setup = after[target]
+            if any(getattr(setup, name) for name in names) or setup.files.keys() & paths:
+                source = target if target.startswith("@") else board.name
+                clear = command_text("setup", "clear", source)
+                texts.append(f"{board.name} keeps what is set for {source}; {clear} takes that out.")
+    return texts
+
+
 def apply_edit(lab: Lab, edit: SetupEdit) -> dict[str, list[str]]:
     """What went wrong, by board name. Whatever did is tried again by the next sync."""
     store = lab.store
@@ -105,7 +127,7 @@ def boards_of(lab: Lab, edit: SetupEdit) -> list[Board]:
 def _edited(lab: Lab, edit: SetupEdit) -> dict[str, Setup]:
     stored, edited = lab.store.setups.all(), {}
     files = {
-        checked_board_path(path, "a path for a file"): source and _setup_file(source)
+        checked_board_path(path, _FILE_PATH): source and _setup_file(source)
         for path, source in edit.files.items()
     }
     for target in _targets(lab, edit):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from jetfleet.boards.board import Board
-from jetfleet.errors import SudoPasswordError
+from jetfleet.errors import BoardError, OfflineError, SudoPasswordError
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.parallel import sort_out
 from jetfleet.ssh.board_faults import RejectedSudoPasswordError
@@ -19,10 +19,15 @@ def call(lab: Lab, board: Board, operation: str, needs_root: bool, /, **argument
         password = lab.doorman.sudo_password(board) if needs_root else None
         try:
             return agent.call(operation, password=password, **arguments)
-        except RejectedSudoPasswordError:
-            lab.doorman.reject_sudo_password(board, password)
+        except RejectedSudoPasswordError as error:
+            lab.doorman.reject_sudo_password(board, password, error)
             if lab.doorman.sudo_password(board) is None:
                 raise
+        except SudoPasswordError:
+            # Whoever has given a password needs to hear why it did not do, not that one is wanted.
+            if refusal := lab.doorman.sudo_refusals.get(board.id):
+                raise SudoPasswordError(refusal) from None
+            raise
 
 
 def require_root(lab: Lab, board: Board) -> None:
@@ -39,7 +44,9 @@ def give_password(lab: Lab, board: Board, password: str) -> None:
     agent = lab.link(board.id).agent()
     try:
         agent.call("run", script="true", as_root=True, password=password, timeout=_CHECK_TIMEOUT_S)
-    except RejectedSudoPasswordError:
-        lab.doorman.reject_sudo_password(board, password)
+    except OfflineError:
+        raise
+    except BoardError as error:
+        lab.doorman.reject_sudo_password(board, password, error)
         raise
     lab.doorman.keep_sudo_password(board, password)

@@ -10,7 +10,8 @@ from tempfile import TemporaryDirectory
 
 from jetfleet.boards.address import Address
 from jetfleet.boards.board import Board
-from jetfleet.errors import JetfleetError
+from jetfleet.errors import BoardError, DifferentBoardError, HostKeyChangedError, JetfleetError, OfflineError
+from jetfleet.fleet.lab import Lab
 from jetfleet.store.store import Store
 
 # Each with what it takes before a command. Ubuntu's x-terminal-emulator is whichever the user chose.
@@ -21,6 +22,18 @@ _EMULATORS = {
     "xfce4-terminal": "-x",
     "xterm": "-e",
 }
+
+
+def locate(lab: Lab, board: Board) -> Board:
+    """ssh would neither follow a board that has moved, nor notice a clone, nor name `board trust`."""
+    try:
+        lab.link(board.id).scan()
+    except (HostKeyChangedError, DifferentBoardError, OfflineError):
+        raise
+    except BoardError:
+        # ssh asks for a password itself, and a board whose agent fails is one that needs a shell.
+        pass
+    return lab.store.boards.get(board.id)
 
 
 def run_shell(store: Store, board: Board) -> int:

@@ -42,6 +42,13 @@ class Review:
         return self.board.problem or f"{self.board.name} shows the host key that it had before."
 
 
+def address_with_user(board: Board, user: str | None) -> Address:
+    try:
+        return Address.parse(f"{user or board.address.user}@{board.address.place}")
+    except InputError:
+        raise InputError(f"{user!r} is not a user name; give the login alone, such as nvidia.") from None
+
+
 def review_board(lab: Lab, board: Board) -> Review:
     """Looks for the board at the lab's other addresses first. No login is tried where the key is new."""
     shown = None
@@ -64,9 +71,10 @@ def trust_board(
     key_file_is_locked(answers)
     if review.shown and review.is_of_jump_host:
         lab.doorman.pin_jump_host(review.board, review.shown)
+        lab.store.history.add(review.board.id, "jump host", f"New host key {review.shown.fingerprint}")
         lab.link(review.board.id).scan(answers)
     else:
-        address = Address.parse(f"{user or review.board.address.user}@{review.board.address.place}")
+        address = address_with_user(review.board, user)
         replacements = {review.shown.route: review.shown.fingerprint} if review.shown else {}
         _take_back(
             lab,
@@ -85,14 +93,9 @@ def _take_back(lab: Lab, board: Board, review: Review, answers: Answers, adopt: 
         inventory = ask_inventory(lab.store, visit.agent, board)
         known, shown = board.hardware.serial, inventory.hardware.serial
         is_other = bool(known and shown and known != shown)
-        for other in boards.all():
-            if shown and other.id != board.id and other.hardware.serial == shown:
-                problem = f"The board at the address of {board.name} is {other.name}; swap their addresses."
-                boards.record_problem(board.id, DifferentBoardError.state, problem)
-                raise (InputError(problem) if adopt else DifferentBoardError(problem, shown))
-        if not adopt and (is_other or (review.shown and not (known and shown))):
-            error = different_board_error(board, shown)
-            boards.record_problem(board.id, error.state, str(error))
+        if error := _objection(lab, board, review, shown, adopt):
+            lab.doorman.note_stranger(board, visit.login.host_key)
+            boards.record_problem(board.id, DifferentBoardError.state, str(error))
             raise error
         boards.move(board.id, board.address)
         if is_other:
@@ -105,6 +108,17 @@ def _take_back(lab: Lab, board: Board, review: Review, answers: Answers, adopt: 
         boards.record_seen(board.id, seen, last_mode if is_mode_lost else None)
         # The pin comes last. Until then the board still reads as reflashed, and all of this can be repeated.
         lab.doorman.remember(board, visit, installs_key=True)
+
+
+def _objection(lab: Lab, board: Board, review: Review, shown: str | None, adopt: bool) -> Exception | None:
+    """Why the machine that shows this serial number is not taken for the board."""
+    for other in lab.store.boards.all():
+        if shown and other.id != board.id and other.hardware.serial == shown:
+            problem = f"The board at the address of {board.name} is {other.name}; swap their addresses."
+            return InputError(problem) if adopt else DifferentBoardError(problem, shown)
+    known = board.hardware.serial
+    is_doubtful = known != shown if known and shown else review.shown is not None
+    return different_board_error(board, shown) if is_doubtful and not adopt else None
 
 
 def _note_once(lab: Lab, board: Board, kind: str, text: str) -> None:

@@ -39,7 +39,7 @@ def setup_changes(board: Board, setup: Setup, found: Mapping[str, Any]) -> list[
         *power,
         *([Change("Pin the clocks with jetson_clocks", "set_clocks", {"pinned": True})] if pins else []),
         *_swap(board, setup.swap_mb or 0, found),
-        *_files(setup, found),
+        *_files(board, setup, found),
     ]
 
 
@@ -93,7 +93,7 @@ def _swap(board: Board, wanted_mb: int, found: Mapping[str, Any]) -> Iterator[Ch
         )
 
 
-def _files(setup: Setup, found: Mapping[str, Any]) -> Iterator[Change]:
+def _files(board: Board, setup: Setup, found: Mapping[str, Any]) -> Iterator[Change]:
     for path, placed in found["ledger"]["files"].items():
         if path not in setup.files:
             there = found["files"][path]
@@ -107,4 +107,6 @@ def _files(setup: Setup, found: Mapping[str, Any]) -> Iterator[Change]:
                 f"Replace {path} with {file.name}, keeping the old file" if there["exists"] else f"Add {path}"
             )
             arguments = {"path": path, "sha256": file.sha256, "mode": file.mode}
-            yield Change(text, "place_file", arguments, there["needs_root"], file=file)
+            folder = f"{path} is a folder on {board.name}; name the file too, as in {path}/{file.name}."
+            obstacle = folder if there["is_folder"] else None
+            yield Change(text, "place_file", arguments, there["needs_root"], obstacle, file=file)

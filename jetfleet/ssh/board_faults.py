@@ -39,8 +39,16 @@ def fault_error(board: str, fault: Mapping[str, Any]) -> BoardError:
         )
     if number == _SUDO_REJECTS:
         return RejectedSudoPasswordError(f"sudo on {board} refused the password; give the right one.")
+    if number == _SUDO_FORBIDS and "not allowed to execute" in reason:
+        return BoardError(
+            f"sudo on {board} lets this account run only certain commands; write one that needs no password "
+            "as `sudo -n COMMAND`, or add the account to the sudo group."
+        )
     if number == _SUDO_FORBIDS:
-        return BoardError(f"This account cannot use sudo on {board} ({reason}); add it to the sudo group.")
+        return BoardError(
+            f"This account cannot use sudo on {board} ({reason.rstrip('.')}); "
+            "add it to the sudo group, or mend /etc/sudoers there."
+        )
     if number == _OTHER_LABS:
         return conflict_error(board, path, reason)
     if number == _DAMAGED:

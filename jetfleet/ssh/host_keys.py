@@ -1,5 +1,6 @@
 """Decides whether a server is the one that the user accepted. This comes before any login."""
 
+import base64
 import shlex
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -53,6 +54,11 @@ class HostKeyPolicy:
         elif not self.trust_new and key.fingerprint not in self.accepted_fingerprints:
             raise UnknownHostKeyError(address.place, shown)
         self.pins[route] = shown.key
+
+
+def shown_key(route: str, pin: str) -> ShownKey:
+    kind, _, data = pin.partition(" ")
+    return ShownKey(route, pin, paramiko.PKey.from_type_string(kind, base64.b64decode(data)).fingerprint)
 
 
 def _users_keys(address: Address) -> known_hosts.KnownKeys:

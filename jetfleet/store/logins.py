@@ -20,6 +20,8 @@ from jetfleet.errors import JetfleetError
 class BoardLogin:
     # Pinned to the board and not to its address, since DHCP hands addresses round.
     host_key: str | None = None
+    # That of another board, which answered at this one's address and was not adopted.
+    strangers_key: str | None = None
     key_file: str | None = None
     has_own_key: bool = False
     # The names of the secrets that it has used, and whether the keyring took each.

@@ -25,7 +25,7 @@ from jetfleet.store.setups import Setups
 class Store:
     def __init__(self, folder: Path | None = None) -> None:
         chosen = folder or os.environ.get("JETFLEET_HOME") or platformdirs.user_data_path("jetfleet", False)
-        self.folder = Path(chosen).expanduser().absolute()
+        self.folder = Path(os.path.expanduser(chosen)).absolute()
         self.folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         self.database = Database(self.folder / "jetfleet.db")
         self.lab_id = self.database.lab_id()

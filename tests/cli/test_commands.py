@@ -117,7 +117,7 @@ def test_the_documented_json_keys(jetfleet, bench, host):
         "fp16",
         64,
     )
-    assert jetfleet("board", "show", "nano", "--json").json == board
+    assert jetfleet("board", "show", "nano", "--json").json == board | {"running": None}
 
 
 def test_stats_reads_a_capture_as_people_save_it(jetfleet, tmp_path):

@@ -103,6 +103,11 @@ class SshBoard:
     def read(self, name):
         return (self.root / name).read_text()
 
+    @property
+    def fingerprint_line(self):
+        """What the board's console prints for its host key."""
+        return subprocess.check_output(["ssh-keygen", "-lf", f"{self.host_keys[0]}.pub"], text=True).strip()
+
     def logins_tried(self):
         return {"Accepted", "Failed", "Postponed"} & set(self.server_log.split())
 
