@@ -3,11 +3,10 @@
 import os
 import subprocess
 from functools import partial
-from pathlib import Path
 
 from benchmarks.harness import JETFLEET, SSH_OPTIONS, lab_of, race, run
+from benchmarks.peers import PEERS, ansible_options, install_peers, peer_environment
 
-PEERS = Path(__file__).parents[1] / ".tools" / "peers"
 # The peers only fetch the text. jetfleet also makes sense of it and stores it.
 FACTS = (
     "cd $JETFLEET_ROOT && cat sys/firmware/devicetree/base/* etc/nv_tegra_release etc/os-release "
@@ -15,36 +14,17 @@ FACTS = (
 )
 
 
-def install_peers():
-    if not (PEERS / "bin/pyinfra").exists():
-        run("uv", "venv", "--clear", "--python", ">=3.11,<3.13", PEERS)
-        # 2.16 is the last Ansible that manages Python 3.6.
-        run(
-            "uv", "pip", "install", "--python", PEERS, "--compile-bytecode", "ansible-core==2.16.*", "pyinfra"
-        )
-
-
 def compare(board_count):
     with lab_of(board_count) as (workshop, _, hosts):
         folder, key = workshop.folder, str(workshop.key)
-        login = f"ansible_host=127.0.0.1 ansible_user=jetson ansible_python_interpreter={workshop.python}"
-        (folder / "hosts.ini").write_text(
-            "".join(f"b{host.port} ansible_port={host.port} {login}\n" for host in hosts)
-        )
         data = {"ssh_hostname": "127.0.0.1", "ssh_user": "jetson", "ssh_key": key}
         data |= {"ssh_strict_host_key_checking": "off", "ssh_known_hosts_file": os.devnull}
         (folder / "hosts.py").write_text(
             f"boards = {[(f'b{host.port}', data | {'ssh_port': host.port}) for host in hosts]}"
         )
-        ansible_settings = {
-            "ANSIBLE_PIPELINING": "1",
-            "ANSIBLE_SSH_ARGS": " ".join(SSH_OPTIONS),
-            "LC_ALL": "C.UTF-8",
-        }
-        environment = {**os.environ, **ansible_settings, "HOME": str(folder)}
 
         def checked(*command):
-            output = run(*command, env=environment, cwd=folder)
+            output = run(*command, env=peer_environment(workshop), cwd=folder)
             assert all(host.serial in output for host in hosts), output
 
         def plain_ssh():
@@ -55,16 +35,7 @@ def compare(board_count):
             ]
             assert all(b"NV Power Mode" in process.communicate()[0] for process in started)
 
-        ansible = [
-            PEERS / "bin/ansible",
-            "all",
-            "-i",
-            "hosts.ini",
-            "-f",
-            str(board_count),
-            "--private-key",
-            key,
-        ]
+        ansible = [PEERS / "bin/ansible", "all", *ansible_options(workshop, hosts)]
         race(
             f"scan, {board_count} boards",
             {

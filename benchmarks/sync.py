@@ -1,0 +1,89 @@
+"""Four models on four twins, then on one after a reflash, beside Ansible. Build times are imitated.
+
+Arguments: the seconds that a build takes, and those of a load test.
+"""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import onnx
+
+from benchmarks.harness import JETFLEET, lab_of, race, run
+from benchmarks.peers import PEERS, ansible_options, install_peers, peer_environment
+from jetfleet.demo.sample_models import convolution_network
+from jetfleet.fleet.assignments import assign
+
+COUNT = 4
+ENGINE_BYTES = 12 << 20
+
+
+def write_models(folder):
+    """23 MB each."""
+    paths = [folder / f"net{seed}.onnx" for seed in range(COUNT)]
+    for seed, path in enumerate(paths):
+        onnx.save(convolution_network((1, 3, 224, 224), width=240, seed=seed), path)
+    return paths
+
+
+def compare(build_s, load_test_s):
+    imitation = {
+        "build_seconds": build_s,
+        "load_test_share": load_test_s / build_s,
+        "engine_bytes": ENGINE_BYTES,
+    }
+    with lab_of(COUNT) as (workshop, bench, hosts):
+        paths, boards = write_models(workshop.folder), bench.store.boards.all()
+        for path in paths:
+            assign(bench.store, bench.model(path.stem, path).name, [board.name for board in boards])
+        for host in hosts:
+            host.simulate(**imitation)
+
+        def sync(origins):
+            output = run("sh", "-c", f"{JETFLEET} sync --json 2>/dev/null")
+            builds = json.loads(output)
+            assert sorted(build["origin"] for build in builds) == origins, output
+            return [bench.store.builds.get(build["id"]) for build in builds]
+
+        def playbook(chosen):
+            run(
+                *(PEERS / "bin/ansible-playbook", Path(__file__).with_name("build.yml")),
+                *ansible_options(workshop, chosen),
+                *("-e", json.dumps({"models": [*map(str, paths)]})),
+                env=peer_environment(workshop, keeps_connections=True),
+            )
+            assert all(len([*host.home.glob("*.engine")]) == COUNT for host in chosen)
+
+        origins = ["built"] * COUNT + ["reused"] * (COUNT * COUNT - COUNT)
+        race(
+            f"{COUNT} twins, {COUNT} models; imitated: {build_s:g} s a build, {load_test_s:g} s a load test",
+            {"jetfleet sync": lambda: sync(origins), "ansible-playbook": lambda: playbook(hosts)},
+            rounds=1,
+        )
+
+        hosts[0].reflash()
+        hosts[0].simulate(**imitation)
+        hosts[0].authorize(workshop.key)
+        bench.trust(boards[0])
+
+        def bring_back():
+            began = time.perf_counter()
+            builds = sync(["reused"] * COUNT)
+            testing_s = sum(attempt["seconds"] for build in builds for attempt in build.attempts)
+            rest_s = time.perf_counter() - began - testing_s
+            print(f"After a reflash: {testing_s:.2f} s of load tests, and {rest_s:.2f} s for all else")
+
+        race(
+            "one of them, reflashed",
+            {"jetfleet sync": bring_back, "ansible-playbook": lambda: playbook(hosts[:1])},
+            rounds=1,
+        )
+        race(
+            "nothing to do", {"jetfleet sync": lambda: sync([]), "ansible-playbook": lambda: playbook(hosts)}
+        )
+
+
+if __name__ == "__main__":
+    install_peers()
+    compare(*map(float, sys.argv[1:] or (20, 1)))
