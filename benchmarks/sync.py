@@ -40,8 +40,8 @@ def compare(build_s, load_test_s):
         for host in hosts:
             host.simulate(**imitation)
 
-        def sync(origins):
-            output = run("sh", "-c", f"{JETFLEET} sync --json 2>/dev/null")
+        def sync(origins, names=""):
+            output = run("sh", "-c", f"{JETFLEET} sync {names} --json 2>/dev/null")
             builds = json.loads(output)
             assert sorted(build["origin"] for build in builds) == origins, output
             return [bench.store.builds.get(build["id"]) for build in builds]
@@ -69,10 +69,10 @@ def compare(build_s, load_test_s):
 
         def bring_back():
             began = time.perf_counter()
-            builds = sync(["reused"] * COUNT)
+            builds = sync(["reused"] * COUNT, boards[0].name)
             testing_s = sum(attempt["seconds"] for build in builds for attempt in build.attempts)
             rest_s = time.perf_counter() - began - testing_s
-            print(f"After a reflash: {testing_s:.2f} s of load tests, and {rest_s:.2f} s for all else")
+            print(f"Reflashed: load tests {testing_s:.2f} s, transfers and all else {rest_s:.2f} s")
 
         race(
             "one of them, reflashed",

@@ -11,7 +11,7 @@ from typing import Any, Callable, Dict, List, Optional
 from . import jobs
 from .disk import read_text, system_path
 
-_LOOK_EVERY_S = 0.1
+_LOOK_EVERY_S = 0.03
 
 
 def wait_for_turn(job_id: str, earlier_jobs: List[str], on_wait: Callable[[], None]) -> Optional[int]:

@@ -68,6 +68,9 @@ def status(boards: AllBoardsArgument = None, as_json: JsonOption = False) -> Non
 
 def sync(
     boards: AllBoardsArgument = None,
+    model: Annotated[
+        list[str] | None, typer.Option(metavar="NAME", help="Only this model's engines. Repeatable.")
+    ] = None,
     dry_run: Annotated[bool, typer.Option("--dry-run", help="Show the plan, and change nothing.")] = False,
     native: Annotated[bool, typer.Option("--native", help="Build on each board; share nothing.")] = False,
     detach: Annotated[bool, typer.Option("--detach", help="Return once the boards have their jobs.")] = False,
@@ -83,8 +86,9 @@ def sync(
     from jetfleet.fleet.sync import preview_sync
     from jetfleet.planning.plan import SyncOptions
 
-    options = SyncOptions(native=native, take_over=take_over)
     with open_lab() as lab:
+        names = [lab.store.models.named(name).name for name in model] if model else None
+        options = SyncOptions(native=native, take_over=take_over, model_names=names)
         chosen = lab.store.boards.select(boards or [])
         unlock(lab, {board.id for board in chosen})
         if dry_run:

@@ -54,8 +54,11 @@ def run_shell(store: Store, board: Board) -> int:
         return subprocess.run(["ssh", "-F", config, "board"]).returncode
 
 
-def open_terminal(store: Store, board: Board) -> None:
+def open_terminal(lab: Lab, board: Board) -> None:
     """In a window of its own, which outlives jetfleet's."""
+    # That window would close before its error could be read.
+    locate(lab, board)
+    store = lab.store
     command = [sys.executable, "-m", "jetfleet", "board", "terminal", "--", board.name]
     environment = {**os.environ, "JETFLEET_HOME": str(store.folder)}
     if sys.platform == "win32":

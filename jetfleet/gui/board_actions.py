@@ -35,7 +35,7 @@ class BoardActions:
         self._add_for_one("&Set-up…", lambda board: SetupDialog(bridge, page, board).show())
         self._add_separator()
         self._add_for_one(
-            "Open a &terminal here", lambda board: bridge.run(partial(open_terminal, bridge.lab.store, board))
+            "Open a &terminal here", lambda board: bridge.run(partial(open_terminal, bridge.lab, board))
         )
         self._add("Run a &command…", lambda boards: RunDialog(bridge, page, boards).show())
         self._add("Reb&oot…", lambda boards: RebootDialog(bridge, page, boards).show())

@@ -1,5 +1,6 @@
 """Adds a model, filling itself in from the file, and puts it on the boards that are ticked."""
 
+import os
 import shlex
 from functools import partial
 from pathlib import Path
@@ -61,7 +62,7 @@ class ModelDialog(SudoDialog):
         self.browse(self.ui.calibration, "Choose a calibration cache")
 
     def _inspect(self) -> None:
-        path = Path(self.ui.file.text()).expanduser()
+        path = Path(os.path.expanduser(self.ui.file.text()))
         if path != self._path:
             self._path, self._network = path, None
             self.ui.summary.setText("Reading the file…")
@@ -150,7 +151,7 @@ class ModelDialog(SudoDialog):
             self._path,
             ui.name.text(),
             given,
-            Path(cache).expanduser() if cache else None,
+            Path(os.path.expanduser(cache)) if cache else None,
         )
         self.work(work, self._on_added, "Storing the model…")
 

@@ -84,6 +84,7 @@ def _remarks(preview: Preview) -> list[str]:
         f"{board.name}: {change.text}{' (as root)' * change.needs_root}. {change.obstacle or ''}".strip()
         for board, change in preview.changes
     ]
+    remarks += preview.problems
     for cell in preview.plan.cells:
         if cell.step and cell.step.warning:
             remarks.append(cell.step.warning)

@@ -43,7 +43,8 @@ class SudoDialog(FormDialog):
         self.work(still_lacking, self._on_checked, "Checking sudo…" if boards else "")
 
     def _on_checked(self, lacking: list[Board]) -> None:
-        was_refused = any(board.id in self._asked_ids for board in lacking)
+        refusals = self.bridge.lab.doorman.sudo_refusals
+        reasons = [refusals[each.id] for each in lacking if each.id in self._asked_ids & refusals.keys()]
         self._asked_ids = {board.id for board in lacking}
         self.sudo.password.clear()
         self._question.setVisible(bool(lacking))
@@ -52,6 +53,6 @@ class SudoDialog(FormDialog):
                 f"This needs root on {listed([each.name for each in lacking])}. Password for sudo:"
             )
             self.sudo.password.setFocus()
-            self.show_message("sudo refused that password." if was_refused else "", Tone.BAD)
+            self.show_message(reasons[0] if reasons else "", Tone.BAD)
         elif self._when_unlocked:
             self._when_unlocked()

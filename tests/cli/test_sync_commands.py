@@ -77,3 +77,9 @@ def test_rollback(jetfleet, bench, make_host):
     ]
     assert "n1 keeps no earlier engine" in outcome.err and "a v1 (rollback)" in jetfleet("builds").out
     assert bench.sync().builds == [] and hosts[0].engine("a").read_bytes() == first
+
+
+def test_one_model_can_be_synced_alone(jetfleet, bench, host):
+    bench.fleet([host], "a", "b")
+    assert pick(jetfleet("sync", "--model", "b", "--json").json, "model", "state") == [("b", "ready")]
+    assert "no model named" in jetfleet("sync", "--model", "c", status=2).err
