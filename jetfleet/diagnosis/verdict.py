@@ -128,7 +128,9 @@ def _explain(attempt: Attempt, lines: _Numbered, fallback_cause: str, what_happe
         return Verdict("failed", "out-of-memory", detail, fix, lines[-1][0] if lines else None)
     if error := _first_error(lines):
         number, line = error
-        detail = f"{what_happened}, and the cause is not known. The first error: {line.text.strip()[:400]}"
+        detail = (
+            f"{what_happened}, and the cause is not known. The first error is “{line.text.strip()[:400]}”."
+        )
         return Verdict("failed", fallback_cause, detail, "Read the log from that line on.", number)
     detail = f"{what_happened}, and the cause is not known: trtexec {_ending(attempt)} and logged no error."
     return Verdict(

@@ -44,6 +44,9 @@ def change_assignments(
     model = store.models.named(model_name)
     if model.timing_only and paths:
         raise InputError(timing_only_text(model))
+    for target in paths:
+        if not target.startswith("@"):
+            store.boards.get(target)
     added = [
         Assignment(model.name, target, checked_board_path(path, "an engine path") if path else None)
         for target, path in paths.items()

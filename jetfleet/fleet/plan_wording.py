@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from jetfleet.builders.build import Build, Handover
-from jetfleet.fleet.wording import latency_text, reduced_text, summary_text
+from jetfleet.fleet.wording import kept_text, latency_text, reduced_text, summary_text
 from jetfleet.planning.cells import Action, Cell, Reason
 from jetfleet.planning.plan import Plan
 from jetfleet.text import counted, duration_text
@@ -45,16 +45,20 @@ def cell_detail(cell: Cell) -> str:
     if cell.state == "ready" and build:
         source = build.request.source
         parts = [
-            "Rolled back; sync leaves it until a new version or a build." if cell.hold else "",
+            f"Rolled back ({kept_text(source)}); it stays until a new version or a build."
+            if cell.hold and source
+            else "",
             f"Built on {source.built_on}, and run here." if source and source.built_on else "",
             reduced_text(build),
         ]
     elif cell.state == "failed" and build:
-        parts = [summary_text(build)]
+        parts = [summary_text(build), build.fix or ""]
     elif cell.reason:
         parts = [_REASONS[cell.reason][1]]
     if cell.obstacle and not (cell.state == "failed" and cell.obstacle.is_of_this_run):
         parts.append(cell.obstacle.text)
+    elif cell.board.problem:
+        parts.append(cell.board.problem)
     return " ".join(filter(None, parts))
 
 

@@ -3,18 +3,20 @@
 from jetfleet.boards.board import Board
 from jetfleet.boards.status import read_engine
 from jetfleet.builders.build import Build, Request, Source
+from jetfleet.builders.keys import engine_key
 from jetfleet.errors import BoardError
 from jetfleet.fleet.lab import Lab
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.assignments import destination
+from jetfleet.planning.experience import cached_earlier_engine
 
 
 def kept_engines(lab: Lab, model: ModelVersion, board: Board) -> list[Source]:
-    """The one replaced last comes first."""
+    """The one replaced last comes first. One that the board has lost, as in a reflash, comes last."""
     link, path = lab.link(board.id), destination(model, board, lab.store.assignments.all())
     inspected = link.agent().call("inspect_engine", path=path, known=link.scan().status.hashes)
     installs = {build.id: build for build in lab.store.builds.installs(board.id, model.name)}
-    return [
+    on_board = [
         Source(
             *(kept["sha256"], kept["size"], kept["key"]),
             model_version=build.engine_version if build else None,
@@ -25,6 +27,15 @@ def kept_engines(lab: Lab, model: ModelVersion, board: Board) -> list[Source]:
         if kept["sha256"] != read_engine(inspected).sha256
         for build in [installs.get(kept["job"])]
     ]
+    last = next(iter(installs.values()), None)
+    cached = last and cached_earlier_engine(
+        lab.store.cache.all(), last, engine_key(model, lab.store.boards.get(board.id))
+    )
+    is_lost = cached and cached.sha256 not in [
+        read_engine(inspected).sha256,
+        *(each.sha256 for each in on_board),
+    ]
+    return [*on_board, cached] if cached and is_lost else on_board
 
 
 def record_rollback(

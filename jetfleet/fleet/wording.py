@@ -95,6 +95,7 @@ def outcome_text(build: Build) -> str:
         ]
     else:
         parts = [
+            "The rollback was not made, and the engine in use stays." * build.request.is_rollback,
             summary_text(build),
             build.fix or "",
             "The application did not start again." * build.restart_needed,

@@ -25,6 +25,8 @@ def run_window(data_folder: Path | None = None, demo: DemoControls | None = None
         collector = GarbageCollector()
         for stop in (signal.SIGINT, signal.SIGTERM):
             signal.signal(stop, lambda *_: application.exit())
+        # Not quit(), which a dialog in the middle of a change would veto, leaving no window to end it from.
+        application.lastWindowClosed.connect(application.exit)
         window = MainWindow(lab, demo)
         window.show()
         application.exec()

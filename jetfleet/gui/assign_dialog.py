@@ -3,13 +3,13 @@
 from collections.abc import Collection
 from functools import partial
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QTableWidgetItem, QWidget
 
 from jetfleet.fleet.assignments import change_assignments
 from jetfleet.gui.bridge import Bridge
 from jetfleet.gui.forms import FormDialog
-from jetfleet.gui.record_table import tidy_table
+from jetfleet.gui.record_table import plain_tip, tidy_table
 
 _TARGET, _PATH = range(2)
 
@@ -19,13 +19,14 @@ class AssignDialog(FormDialog):
         super().__init__(bridge, parent, "assign_dialog", "Assign a model")
         self._lab = bridge.snapshot
         self._wanted_ids = wanted_ids
-        # By target, in the table's order.
-        self._names: dict[str, str] = {}
+        # In the table's order.
+        self._targets: list[str] = []
         # The engine path of each target that the model is assigned to.
         self._stored: dict[str, str] = {}
         ui = self.ui
         tidy_table(ui.targets)
-        ui.targets.setColumnWidth(_TARGET, 280)
+        ui.targets.setColumnWidth(_TARGET, 340)
+        ui.targets.itemChanged.connect(self._on_edited)
         ui.model.addItems([model.name for model in self._lab.models])
         ui.model.setCurrentIndex(model_row)
         ui.model.currentIndexChanged.connect(self._show_model)
@@ -43,29 +44,52 @@ class AssignDialog(FormDialog):
             each.target: each.engine_path or "" for each in lab.assignments if each.model == model.name
         }
         targets = {*self._stored, *(target for board in lab.boards for target in board.targets)}
-        self._names = {tag: f"Every board with {tag}" for tag in sorted(targets) if tag.startswith("@")}
-        self._names |= {
-            board.id: " ".join([board.name, *(f" @{tag}" for tag in board.tags)]) for board in lab.boards
-        }
-        table.setRowCount(len(self._names))
-        for row, (target, name) in enumerate(self._names.items()):
-            item, is_ticked = QTableWidgetItem(name), target in self._stored or target in self._wanted_ids
-            item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable)
-            item.setCheckState(Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked)
-            table.setItem(row, _TARGET, item)
-            table.setItem(row, _PATH, QTableWidgetItem(self._stored.get(target, "")))
+        self._targets = [
+            *sorted(tag for tag in targets if tag.startswith("@")),
+            *(board.id for board in lab.boards),
+        ]
+        table.setRowCount(len(self._targets))
+        with QSignalBlocker(table):
+            for row, target in enumerate(self._targets):
+                item, is_ticked = QTableWidgetItem(), target in self._stored or target in self._wanted_ids
+                item.setFlags(Qt.ItemFlag.ItemIsEnabled | Qt.ItemFlag.ItemIsUserCheckable)
+                item.setCheckState(Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked)
+                table.setItem(row, _TARGET, item)
+                table.setItem(row, _PATH, QTableWidgetItem(self._stored.get(target, "")))
+        self._name_rows()
         self.ui.hint.setText(
             f"With no path, it goes to {model.engine_path}. A tag also covers the boards that get it later. "
             "Unticking leaves the engines where they are."
         )
 
-    def _save(self) -> None:
+    def _on_edited(self, item: QTableWidgetItem) -> None:
+        if item.column() == _PATH and item.text().strip():
+            self.ui.targets.item(item.row(), _TARGET).setCheckState(Qt.CheckState.Checked)
+        self.ui.model.setEnabled(False)
+        self.ui.model.setToolTip("Save or cancel before turning to another model")
+        self._name_rows()
+
+    def _name_rows(self) -> None:
+        ticked, names = self._ticked(), {}
+        for board in self._lab.boards:
+            through = [f"@{tag}" for tag in board.tags if f"@{tag}" in ticked]
+            names[board.id] = f"{board.name}  (has it through {through[0]})" if through else board.name
+        with QSignalBlocker(self.ui.targets):
+            for row, target in enumerate(self._targets):
+                item = self.ui.targets.item(row, _TARGET)
+                item.setText(names.get(target, f"Every board with {target}"))
+                item.setToolTip(plain_tip(item.text()))
+
+    def _ticked(self) -> dict[str, str]:
         table = self.ui.targets
-        ticked = {
+        return {
             target: table.item(row, _PATH).text().strip()
-            for row, target in enumerate(self._names)
+            for row, target in enumerate(self._targets)
             if table.item(row, _TARGET).checkState() == Qt.CheckState.Checked
         }
+
+    def _save(self) -> None:
+        ticked = self._ticked()
         changed = {target: path for target, path in ticked.items() if self._stored.get(target) != path}
         work = partial(
             change_assignments,

@@ -11,7 +11,7 @@ from jetfleet.boards.board import Board
 from jetfleet.fleet.events import Snapshot
 from jetfleet.gui.bridge import Bridge
 from jetfleet.gui.theme import Tone, tint
-from jetfleet.gui.trust_dialog import NEEDS_REVIEW, TrustDialog
+from jetfleet.gui.trust_dialog import NEEDS_REVIEW, offer_trust
 from jetfleet.text import listed
 
 _MOST_NOTICES = 3
@@ -72,7 +72,7 @@ class Banners:
             self._ui.reflash_text.setText(text + rest)
 
     def _review(self) -> None:
-        TrustDialog(self._bridge, self._ui, self._suspects[0]).show()
+        offer_trust(self._bridge, self._ui, self._suspects[0])
 
     def _show_notice(self, text: str) -> None:
         self._notices = [*(notice for notice in self._notices if notice != text), text][-_MOST_NOTICES:]

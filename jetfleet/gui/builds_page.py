@@ -17,7 +17,8 @@ from jetfleet.gui.theme import state_tone
 
 def _entry(build: Build) -> str:
     started = datetime.fromtimestamp(build.created_at)
-    return f"{build.model} on {build.board}\n{state_text(build)} · {started:%d %b %H:%M}"
+    kind = " (rollback)" if build.request.is_rollback else "" if build.is_native else " (copy)"
+    return f"{build.model} on {build.board}{kind}\n{state_text(build)} · {started:%d %b %H:%M}"
 
 
 class BuildsPage(QWidget):

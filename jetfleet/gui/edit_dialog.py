@@ -1,6 +1,6 @@
 """Changes a board's name, address, tags and notes."""
 
-from functools import partial
+from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
@@ -18,10 +18,22 @@ class EditDialog(FormDialog):
         self.ui.address.setText(str(board.address))
         self.ui.tags.setText(", ".join(board.tags))
         self.ui.notes.setPlainText(board.notes)
+        self._at_first = self._texts()
         self.ui.ok_button.clicked.connect(self._save)
 
+    def _texts(self) -> dict[str, str]:
+        ui = self.ui
+        return {
+            "name": ui.name.text(),
+            "address": ui.address.text(),
+            "tags": ui.tags.text(),
+            "notes": ui.notes.toPlainText(),
+        }
+
     def _save(self) -> None:
-        ui, board = self.ui, self._board
-        tags = board.tags if ui.tags.text() == ", ".join(board.tags) else comma_separated(ui.tags)
-        fields = (ui.name.text(), ui.address.text(), tags, ui.notes.toPlainText())
-        self.work(partial(edit_board, self.bridge.lab, board, *fields), lambda _: self.accept())
+        """Only what was edited here: the board may have moved, or been edited elsewhere, meanwhile."""
+        lab, board_id = self.bridge.lab, self._board.id
+        edited: dict[str, Any] = dict(self._texts().items() - self._at_first.items())
+        if "tags" in edited:
+            edited["tags"] = comma_separated(self.ui.tags)
+        self.work(lambda: edit_board(lab, lab.store.boards.get(board_id), **edited), lambda _: self.accept())

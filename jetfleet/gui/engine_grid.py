@@ -10,7 +10,7 @@ from jetfleet.fleet.events import Snapshot
 from jetfleet.fleet.plan_wording import cell_text
 from jetfleet.fleet.wording import ABSENT
 from jetfleet.gui.bridge import Bridge
-from jetfleet.gui.record_table import NO_PARENT, Index
+from jetfleet.gui.record_table import NO_PARENT, Index, plain_tip
 from jetfleet.gui.theme import Tone, colour, icon, state_tone
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.cells import Cell
@@ -70,12 +70,15 @@ class EngineGrid(QAbstractTableModel):
             return ABSENT if role == _Role.DisplayRole else None
         is_waiting = self._bridge.is_waiting(cell)
         if role == _Role.DisplayRole:
-            return "queued" if is_waiting else cell_text(cell)
+            return "queued" if is_waiting else "last seen " * (not is_live) + cell_text(cell)
         return icon(state_tone("queued" if is_waiting else cell.state) if is_live else Tone.NEUTRAL)
 
     def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
         if orientation == Qt.Orientation.Horizontal:
-            return self.models[section].name if role == _Role.DisplayRole else None
+            name = self.models[section].name
+            return (
+                name if role == _Role.DisplayRole else plain_tip(name) if role == _Role.ToolTipRole else None
+            )
         board = self.boards[section]
         if role == _Role.DisplayRole:
             return f"{board.name} " if board.state == "online" else f"{board.name} ({board.state}) "

@@ -101,7 +101,7 @@ class EnginesPage(QWidget):
         ui.assign_button.setEnabled(bool(self.grid.boards and self.grid.models))
         ui.rebuild_all_button.setEnabled(bool(self.grid.boards))
         ui.rebuild_button.setEnabled(bool(cells))
-        ui.rollback_button.setEnabled(any(cell.engine and cell.engine.was_installed for cell in cells))
+        ui.rollback_button.setEnabled(any(cell.board.state == "online" for cell in cells))
         ui.cancel_button.setEnabled(bool(self._selected_builds()))
         ui.show_build_button.setVisible(self._current_build() is not None)
         if current.isValid():
@@ -114,7 +114,7 @@ class EnginesPage(QWidget):
 
     def _details(self, cell: Cell) -> str:
         build, step = cell.build, cell.step
-        parts = [cell_detail(cell), (build.fix or "") if build and cell.state == "failed" else ""]
+        parts = [cell_detail(cell)]
         if cell.state == "ready" and build and build.restart_needed:
             parts.append("Restart needed for an application that was running at the install.")
         if step and step.action is not Action.FOLLOW:

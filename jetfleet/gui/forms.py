@@ -41,6 +41,12 @@ class FormDialog(QDialog):
         self._focus: QWidget | None = None
 
     def work(self, work: Callable[[], Any], on_done: Callable[[Any], None], message: str = "") -> None:
+        """Makes a change, in a thread. It cannot be called back, so meanwhile Cancel is off too."""
+        self.ask(work, on_done, message)
+        self.ui.cancel_button.setEnabled(False)
+        self._frozen.append(self.ui.cancel_button)
+
+    def ask(self, work: Callable[[], Any], on_done: Callable[[Any], None], message: str = "") -> None:
         """Does `work` in a thread. Meanwhile only Cancel works, so nothing is pressed twice."""
         self._on_done, self._focus = on_done, self.focusWidget()
         self._frozen = [
@@ -54,6 +60,10 @@ class FormDialog(QDialog):
             widget.setEnabled(False)
         self.show_message(message)
         self.bridge.run(work, self._finish_work, self._fail_work)
+
+    def reject(self) -> None:
+        if self.ui.cancel_button.isEnabled():
+            super().reject()
 
     def on_failure(self, error: Exception) -> None:
         self.show_error(error)

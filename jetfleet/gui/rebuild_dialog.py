@@ -13,7 +13,7 @@ from jetfleet.gui.record_table import Column, RecordTable
 from jetfleet.gui.sudo_dialog import SudoDialog
 from jetfleet.gui.syncs import start_sync
 from jetfleet.gui.theme import state_tone
-from jetfleet.gui.trust_dialog import NEEDS_REVIEW, TrustDialog
+from jetfleet.gui.trust_dialog import NEEDS_REVIEW, offer_trust
 from jetfleet.planning.cells import Action, Cell
 from jetfleet.planning.plan import SyncOptions
 from jetfleet.text import counted, listed
@@ -21,7 +21,11 @@ from jetfleet.text import counted, listed
 _COLUMNS: list[Column[Cell]] = [
     Column("Board", lambda cell: cell.board.name),
     Column("Model", lambda cell: cell.model.name),
-    Column("Now", cell_text, tone=lambda cell: state_tone(cell.state)),
+    Column(
+        "Now",
+        lambda cell: cell_text(cell) if cell.board.state == "online" else cell.board.state,
+        tone=lambda cell: state_tone(cell.state if cell.board.state == "online" else cell.board.state),
+    ),
     Column("Time", step_time_text, is_number=True),
     Column("Plan", step_text),
 ]
@@ -31,7 +35,7 @@ def offer_rebuild(
     bridge: Bridge, parent: QWidget, boards: Sequence[Board], model_names: Collection[str] | None = None
 ) -> None:
     if len(boards) == 1 and boards[0].state in NEEDS_REVIEW:
-        TrustDialog(bridge, parent, boards[0]).show()
+        offer_trust(bridge, parent, boards[0])
     else:
         RebuildDialog(bridge, parent, boards, model_names).show()
 
@@ -46,7 +50,9 @@ class RebuildDialog(SudoDialog):
         self._boards = boards
         self._model_names = model_names
         self._root_boards: list[Board] = []
-        self._table = RecordTable(self.ui.steps, _COLUMNS, key=lambda cell: cell.board.id + cell.model.name)
+        self._table = RecordTable(
+            self.ui.steps, _COLUMNS, key=lambda cell: cell.board.id + cell.model.name, widest=170
+        )
         for box in (self.ui.native, self.ui.take_over):
             box.toggled.connect(self._plan)
         self.ui.ok_button.clicked.connect(lambda: self.unlock(self._root_boards, self._start))
@@ -58,7 +64,7 @@ class RebuildDialog(SudoDialog):
     def _plan(self) -> None:
         self.ui.ok_button.setEnabled(False)
         self.ui.summary.setText("Asking the boards…")
-        self.work(partial(preview_sync, self.bridge.lab, self._boards, self._options()), self._show_plan)
+        self.ask(partial(preview_sync, self.bridge.lab, self._boards, self._options()), self._show_plan)
 
     def _show_plan(self, preview: Preview) -> None:
         ui, plan = self.ui, preview.plan
@@ -88,6 +94,10 @@ def _remarks(preview: Preview) -> list[str]:
     for cell in preview.plan.cells:
         if cell.step and cell.step.warning:
             remarks.append(cell.step.warning)
+        elif cell.board.state in NEEDS_REVIEW:
+            remarks.append(
+                f"{cell.board.name} is left out: press “Review and rebuild” above the pages for it."
+            )
         elif cell.obstacle:
             remarks.append(
                 cell.board.problem or f"{cell.model.name} on {cell.board.name}: {cell_detail(cell)}"

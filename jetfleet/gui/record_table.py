@@ -1,5 +1,6 @@
 """Shows a list of records, keeping the selection while the list changes under it."""
 
+import html
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, Generic, TypeVar
@@ -14,7 +15,7 @@ Record = TypeVar("Record")
 Index = QModelIndex | QPersistentModelIndex
 NO_PARENT = QModelIndex()
 
-_WIDEST_COLUMN = 320
+_ALWAYS_FITS = 20
 
 
 @dataclass(frozen=True)
@@ -27,12 +28,17 @@ class Column(Generic[Record]):
 
 class RecordTable(QAbstractTableModel, Generic[Record]):
     def __init__(
-        self, view: QAbstractItemView, columns: Sequence[Column[Record]], key: Callable[[Record], str]
+        self,
+        view: QAbstractItemView,
+        columns: Sequence[Column[Record]],
+        key: Callable[[Record], str],
+        widest: int = 320,
     ) -> None:
         super().__init__(view)
         self._view = view
         self._columns = columns
         self._key = key
+        self._widest = widest
         self.records: Sequence[Record] = []
         view.setModel(self)
         if isinstance(view, QTableView):
@@ -53,7 +59,7 @@ class RecordTable(QAbstractTableModel, Generic[Record]):
         if isinstance(self._view, QTableView):
             for column in range(len(self._columns) - 1):
                 self._view.resizeColumnToContents(column)
-                self._view.setColumnWidth(column, min(self._view.columnWidth(column) + 10, _WIDEST_COLUMN))
+                self._view.setColumnWidth(column, min(self._view.columnWidth(column) + 10, self._widest))
 
     def selected(self) -> list[Record]:
         rows = {index.row() for index in self._view.selectionModel().selectedIndexes()}
@@ -76,6 +82,8 @@ class RecordTable(QAbstractTableModel, Generic[Record]):
         if role == Qt.ItemDataRole.DisplayRole:
             value = column.value(record)
             return _padded(column, ABSENT if value is None else str(value))
+        if role == Qt.ItemDataRole.ToolTipRole:
+            return plain_tip(index.data()) if len(index.data()) > _ALWAYS_FITS else None
         if role == Qt.ItemDataRole.DecorationRole and column.tone:
             return icon(column.tone(record))
         return _alignment(column) if role == Qt.ItemDataRole.TextAlignmentRole else None
@@ -91,7 +99,13 @@ class RecordTable(QAbstractTableModel, Generic[Record]):
         return _padded(column, column.heading) if role == Qt.ItemDataRole.DisplayRole else None
 
 
+def plain_tip(text: str) -> str:
+    """A tool tip takes whatever looks like markup for it."""
+    return f"<p>{html.escape(text)}</p>"
+
+
 def tidy_table(view: QTableView) -> None:
+    view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
     view.verticalHeader().hide()
     view.horizontalHeader().setStretchLastSection(True)
     view.horizontalHeader().setHighlightSections(False)

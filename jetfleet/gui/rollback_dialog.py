@@ -25,7 +25,7 @@ class RollbackDialog(SudoDialog):
         self.ui.ok_button.setEnabled(False)
         self.ui.ok_button.clicked.connect(self._unlock)
         lab = bridge.lab
-        self.work(
+        self.ask(
             lambda: for_each(cells, lambda cell: kept_engines(lab, cell.model, cell.board)),
             self._show_kept,
             "Asking the boards what they have kept…",

@@ -31,7 +31,8 @@ class RunDialog(SudoDialog):
         ui = self.ui
         ui.output.clear()
         work = partial(run_on_boards, self.bridge.lab, self._boards, ui.command.text(), ui.timeout.value())
-        self.work(work, self._show_results, "Running…")
+        # Its button says Close, and promises no more.
+        self.ask(work, self._show_results, "Running…")
 
     def _show_results(self, results: list[CommandResult]) -> None:
         lines = [

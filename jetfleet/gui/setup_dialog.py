@@ -30,16 +30,23 @@ class SetupDialog(SudoDialog):
         for target in [*sorted(target for target in targets if target.startswith("@")), *names]:
             ui.target.addItem(names.get(target, target), target)
         ui.target.setCurrentIndex(ui.target.findData(board.id))
-        ui.target.currentIndexChanged.connect(lambda: self._fill(self._stored()))
+        ui.target.currentIndexChanged.connect(self._load)
         ui.clear_button.clicked.connect(lambda: self._fill(Setup()))
         ui.add_file_button.clicked.connect(self._choose_files)
         ui.ok_button.clicked.connect(self._go_on)
-        self._fill(replace(self._stored(), **proposed))
+        self._load()
         if proposed:
+            self._fill(replace(self._loaded, **proposed))
             self._go_on()
 
-    def _stored(self) -> Setup:
-        return self.bridge.snapshot.setups.get(self.ui.target.currentData(), Setup())
+    def _load(self) -> None:
+        self._loaded = self.bridge.snapshot.setups.get(self.ui.target.currentData(), Setup())
+        self._fill(self._loaded)
+
+    def _target_name(self) -> str:
+        """As it is now: a board may be renamed, and its name given to another, while this is open."""
+        target = self.ui.target.currentData()
+        return str(next((board.name for board in self.bridge.snapshot.boards if board.id == target), target))
 
     def _fill(self, setup: Setup) -> None:
         lab, target = self.bridge.snapshot, self.ui.target.currentData()
@@ -72,12 +79,12 @@ class SetupDialog(SudoDialog):
             self.unlock([each.board for each in previews if each.needs_root], partial(self._apply, edit))
             return
         try:
-            edit = self.form.read(self.ui.target.currentText(), self._stored())
+            edit = self.form.read(self._target_name(), self._loaded)
         except InputError as error:
             self.show_error(error)
         else:
             work = partial(preview_edit, self.bridge.lab, edit)
-            self.work(work, partial(self._show_changes, edit), "Asking the boards…")
+            self.ask(work, partial(self._show_changes, edit), "Asking the boards…")
 
     def _show_changes(self, edit: SetupEdit, previews: list[BoardPreview]) -> None:
         lines = [f"{each.board.name}: {line}" for each in previews for line in each.lines]
@@ -91,11 +98,18 @@ class SetupDialog(SudoDialog):
             self.ui.ok_button.setText("Apply")
 
     def _apply(self, edit: SetupEdit) -> None:
-        self.work(partial(apply_edit, self.bridge.lab, edit), self._report, "Making the changes…")
+        edit = replace(edit, names=[self._target_name()])
+        lab, target = self.bridge.lab, self.ui.target.currentData()
+        self.work(
+            lambda: (apply_edit(lab, edit), lab.store.setups.all().get(target, Setup())),
+            lambda outcome: self._report(*outcome),
+            "Making the changes…",
+        )
 
-    def _report(self, problems: dict[str, list[str]]) -> None:
+    def _report(self, problems: dict[str, list[str]], stored: Setup) -> None:
         if texts := [text for of_board in problems.values() for text in of_board]:
-            self._withdraw_changes()
+            self._loaded = stored
+            self._fill(stored)
             self.show_message("\n".join([*texts, "The set-up is stored, and Rebuild tries again."]), Tone.BAD)
             self.ui.cancel_button.setText("Close")
         else:

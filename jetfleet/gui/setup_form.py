@@ -1,6 +1,7 @@
 """The fields of a set-up: filled from a stored one, and read back as an edit of it."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
@@ -50,16 +51,19 @@ class SetupForm:
         self._add_row(source.name, f"~/{source.name}", source)
 
     def read(self, name: str, stored: Setup) -> SetupEdit:
+        """Only what differs from `stored`, so that an edit made elsewhere meanwhile stays."""
         ui = self._ui
         given = {
             "power_mode": ui.power_mode.currentData(),
             "jetson_clocks": _CHOICES[ui.jetson_clocks.currentIndex()],
             "stop_desktop": _CHOICES[ui.stop_desktop.currentIndex()],
-            # A stored 0 says "no swap file, whatever the tags say", and shows as not set.
-            "swap_mb": ui.swap.value() or (0 if stored.swap_mb == 0 else None),
+            "swap_mb": ui.swap.value() or None,
             "stop_command": ui.stop_command.text().strip() or None,
             "start_command": ui.start_command.text().strip() or None,
         }
+        # A stored 0 says "no swap file, whatever the tags say", and shows as not set.
+        shown = asdict(stored) | {"swap_mb": stored.swap_mb or None}
+        given = {field: value for field, value in given.items() if value != shown[field]}
         rows = [
             (ui.files.item(row, _PATH).text().strip(), ui.files.item(row, _FILE).data(_SOURCE))
             for row in range(ui.files.rowCount())

@@ -40,7 +40,7 @@ class SudoDialog(FormDialog):
             return sudo.lacking_password(lab, [board for board in boards if password or board not in asked])
 
         self._when_unlocked = then
-        self.work(still_lacking, self._on_checked, "Checking sudo…" if boards else "")
+        self.ask(still_lacking, self._on_checked, "Checking sudo…" if boards else "")
 
     def _on_checked(self, lacking: list[Board]) -> None:
         refusals = self.bridge.lab.doorman.sudo_refusals

@@ -23,7 +23,11 @@ def start_sync(
 def _report(bridge: Bridge, outcome: SyncOutcome) -> None:
     ready = [build for build in outcome.builds if build.state == "ready"]
     built = sum(build.is_native for build in ready)
-    text = f"Rebuild done: {built} built, {len(ready) - built} copied." if ready else "Nothing was rebuilt."
+    text = (
+        f"Rebuild done: {built} built, {len(ready) - built} copied."
+        if ready
+        else "Rebuild ended with no new engine."
+    )
     if names := dict.fromkeys(build.board for build in ready if build.restart_needed):
         text += f" Restart needed on {', '.join(names)}, if an application uses the engines."
     bridge.status.emit(text)

@@ -19,9 +19,16 @@ from jetfleet.text import listed
 NEEDS_REVIEW = ("key-changed", "different-board")
 
 
+def offer_trust(bridge: Bridge, parent: QWidget, board: Board) -> None:
+    dialog = parent.window().findChild(TrustDialog, board.id) or TrustDialog(bridge, parent.window(), board)
+    dialog.show()
+    dialog.activateWindow()
+
+
 class TrustDialog(LoginDialog):
     def __init__(self, bridge: Bridge, parent: QWidget, board: Board) -> None:
         super().__init__(bridge, parent, "trust_dialog", f"Bring {board.name} back")
+        self.setObjectName(board.id)
         self._board = board
         self._review: Review | None = None
         ui = self.ui
@@ -29,7 +36,6 @@ class TrustDialog(LoginDialog):
         ui.host_key.hide()
         ui.user.setText(board.address.user)
         ui.sequel.setText(self._sequel_text())
-        ui.ok_button.setEnabled(False)
         ui.ok_button.clicked.connect(lambda: self._trust(adopt=False))
         ui.adopt_button.clicked.connect(lambda: self._trust(adopt=True))
         self._look()
@@ -41,20 +47,21 @@ class TrustDialog(LoginDialog):
             # The yes was for another key than the one that shows now.
             self._look()
         else:
+            if self._review is None:
+                self.ui.ok_button.setText("Look again")
             super().on_failure(error)
 
     def _look(self) -> None:
         self._review = None
-        self.ui.ok_button.setEnabled(False)
+        self.ui.ok_button.setEnabled(True)
         self.ui.adoption.hide()
         work = partial(review_board, self.bridge.lab, self._board)
-        self.work(work, self._on_reviewed, f"Looking for {self._board.name} at the lab’s addresses…")
+        self.ask(work, self._on_reviewed, f"Looking for {self._board.name} at the lab’s addresses…")
 
     def _on_reviewed(self, review: Review) -> None:
         ui, shown = self.ui, review.shown
         self._review = review
-        if review.board.state == "online":
-            ui.ok_button.setText("Rebuild")
+        ui.ok_button.setText("Rebuild" if review.board.state == "online" else "Trust and rebuild")
         ui.warning.setText(review.warning)
         ui.fingerprint.setText(shown.fingerprint if shown else "")
         ui.check_command.setText(shown.check_command if shown else "")
@@ -62,7 +69,6 @@ class TrustDialog(LoginDialog):
             label.setVisible(shown is not None)
         ui.host_key.show()
         ui.password.setText(ui.password.text() or review.password or "")
-        ui.ok_button.setEnabled(True)
         ui.password.setFocus()
         self.grow_to_fit()
 
@@ -82,6 +88,8 @@ class TrustDialog(LoginDialog):
             user = self.ui.user.text().strip() or None
             work = partial(trust_board, self.bridge.lab, self._review, self.read_answers(), user, adopt)
             self.work(work, self._on_trusted, f"Logging in to {self._board.address.place}…")
+        else:
+            self._look()
 
     def _offer_adoption(self, serial: str | None) -> None:
         name, known = self._board.name, self._board.hardware.serial

@@ -1,12 +1,13 @@
 """What earlier builds say about the next: how long it takes, how much memory, and whether it would fail."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import takewhile
 
 from jetfleet.boards.board import Board
-from jetfleet.builders.build import Build
-from jetfleet.builders.keys import without_power_mode
+from jetfleet.builders.build import Build, Source
+from jetfleet.builders.keys import platform_of, recipe_of, without_power_mode
 from jetfleet.diagnosis.rules import Recurrence
 from jetfleet.diagnosis.verdict import RUN_STEP
 from jetfleet.planning.setup import Setup
@@ -80,6 +81,14 @@ class Experience:
         passed = self._passed_by_module.get((board.hardware.module, model), [])
         native = [build for build in passed if build.is_native]
         return min(native, key=lambda build: build.stack_id != board.stack_id, default=None)
+
+
+def cached_earlier_engine(cache: Mapping[str, Source], install: Build, key: str) -> Source | None:
+    """The engine of an install, if it is of another version than `key` and would still run on that board."""
+    earlier = install.engine_key
+    if not earlier or recipe_of(earlier) == recipe_of(key) or platform_of(earlier) != platform_of(key):
+        return None
+    return replace(cache[earlier], model_version=install.engine_version) if earlier in cache else None
 
 
 def usable_ram_mb(board: Board, setup: Setup) -> int | None:

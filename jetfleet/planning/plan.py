@@ -12,7 +12,7 @@ from jetfleet.diagnosis.rules import Recurrence
 from jetfleet.errors import BoardError, conflict_error
 from jetfleet.models.version import timing_only_text
 from jetfleet.planning.cells import Action, Cell, Obstacle, Reason, Step, read_cells
-from jetfleet.planning.experience import Experience, room_mb
+from jetfleet.planning.experience import Experience, cached_earlier_engine, room_mb
 from jetfleet.planning.lab_state import LabState
 from jetfleet.planning.setup import setup_of
 from jetfleet.planning.spread import Estimate, Schedule
@@ -83,6 +83,9 @@ class _Planner:
         decision = self._hindrance(cell) or (None if cell.state == "ready" else self._way_to_engine(cell))
         if isinstance(decision, Step):
             return replace(cell, step=decision)
+        if decision and self._uses_of_path[_place(cell)] > 1 and cell.reason == Reason.NEW_VERSION:
+            # The engine there is the other model's.
+            cell = replace(cell, reason=Reason.NOT_BUILT)
         if decision and decision.failure and cell.state == "stale":
             return replace(cell, state="failed", build=decision.failure, obstacle=decision)
         return replace(cell, obstacle=decision)
@@ -122,10 +125,20 @@ class _Planner:
         if failure := self._experience.recurring_failure(cell.key, room):
             text = (
                 f"Build {failure.short_id} on {failure.board} failed, and another would fail the same way. "
-                "Change the model, or ask for a build to try anyway."
+                f"Change the model, or ask for a build to try anyway.{self._way_back_text(cell)}"
             )
             return Obstacle(text, failure.cause or "unknown", failure)
         return next((_after(build) for build in spent if build.is_native), Step(Action.BUILD))
+
+    def _way_back_text(self, cell: Cell) -> str:
+        install = self._experience.last_install(cell.board, cell.model.name)
+        is_bare = cell.engine and cell.engine.sha256 is None
+        earlier = install and is_bare and cached_earlier_engine(self._lab.cache, install, cell.key)
+        return (
+            f" The board has no engine now; a rollback puts version {earlier.model_version} back."
+            if earlier
+            else ""
+        )
 
     def _restore_rollback(self, cell: Cell, hold: Build, spent: Sequence[Build]) -> Step | Obstacle:
         cached = self._lab.cache.get(kept_key(hold.engine_sha256 or ""))

@@ -4,10 +4,11 @@ import os
 import shutil
 
 import pytest
+from onnx import TensorProto
 
 from jetfleet.errors import BoardError
 from jetfleet.fleet.lab import Lab
-from jetfleet.fleet.plan_wording import cell_text
+from jetfleet.fleet.plan_wording import cell_detail, cell_text
 from jetfleet.fleet.rollback import kept_engines, record_rollback
 from jetfleet.store.store import Store
 from tests.support.bench import Bench, summary
@@ -122,3 +123,17 @@ def test_a_conflict_that_arises_during_the_build_is_caught_at_the_install(bench,
     assert other_lab.finish(theirs).state == "ready"
     assert "another lab's jetfleet" in bench.finish(ours).detail
     assert other_lab.grid()["n0", "a"].state == "ready"
+
+
+def test_after_a_reflash_the_last_version_comes_back_if_the_newest_does_not_build(
+    bench, host, versions, onnx_file
+):
+    board, _, second = versions
+    bench.model("a", onnx_file(input_type=TensorProto.UINT8))
+    assert summary(bench.sync()) == [("n0", "a", "built", "failed")]
+    host.reflash()
+    bench.trust(board)
+    [unmet] = bench.sync().unmet
+    assert "a rollback puts version 3 back" in unmet.obstacle.text
+    assert roll_back(bench, board).state == "ready" and host.engine("a").read_bytes() == second
+    assert "version 3" in cell_detail(bench.grid()["n0", "a"])

@@ -2,10 +2,12 @@
 
 import pytest
 
+from jetfleet.fleet.boards import edit_board
 from jetfleet.gui.edit_dialog import EditDialog
 from jetfleet.gui.reboot_dialog import RebootDialog
 from jetfleet.gui.run_dialog import RunDialog
 from jetfleet.gui.setup_dialog import SetupDialog
+from jetfleet.planning.setup import Setup
 from tests.support.sshd import PASSWORD
 from tests.support.user import cells
 
@@ -112,3 +114,26 @@ def test_open_a_terminal(board, user, window, tmp_path, monkeypatch):
     monkeypatch.setenv("TERMINAL", str(emulator))
     user.choose(window.boards.menu, "Open a terminal here")
     user.wait(lambda: told.exists() and told.read_text().endswith("-m jetfleet board terminal -- nano\n"))
+
+
+def test_open_dialogs_keep_to_their_board_and_to_their_own_changes(
+    board, user, window, bench, make_host, store
+):
+    editing = open_dialog(user, window, "Edit…", EditDialog)
+    setting_up = open_dialog(user, window, "Set-up…", SetupDialog)
+    user.fill(setting_up.ui.stop_command, "true")
+    user.fill(setting_up.ui.start_command, "true")
+    user.click(setting_up.ui.ok_button)
+    user.wait(lambda: setting_up.ui.ok_button.text() == "Apply")
+    bench.set_up("nano", jetson_clocks=False)
+    edit_board(bench.lab, board, name="renamed", tags=["new"])
+    bench.add(make_host(), "nano")
+    user.wait(lambda: len(window.bridge.snapshot.boards) == 2)
+    editing.ui.notes.setPlainText("A note")
+    user.finish(editing)
+    user.finish(setting_up)
+    now = store.boards.get(board.id)
+    assert (now.name, now.tags, now.notes) == ("renamed", ("new",), "A note")
+    assert store.setups.all() == {
+        board.id: Setup(jetson_clocks=False, stop_command="true", start_command="true")
+    }

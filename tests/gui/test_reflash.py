@@ -45,7 +45,11 @@ def test_one_button_brings_it_back_with_no_build(synced, user, window, host):
     assert (ui.user.text(), ui.password.text()) == ("jetson", PASSWORD)
     user.look("trust-dialog", dialog)
     assert not host.logins_tried()
-    user.finish(dialog)
+    assert cells(window.engines.ui.grid)[0][0].startswith("last seen ready")
+    assert review(user, window) is dialog
+    user.click(ui.ok_button)
+    # Too late: the login cannot be called back, so the rebuild has to follow it.
+    dialog.close()
     wait_for_status(user, window, "0 built, 2 copied")
     user.wait(lambda: cells(window.boards.ui.table)[0][8:11] == ["2/2 ready", "–", "MAXN"])
     assert window.engines.isVisible() and not window.ui.reflash_banner.isVisible()
@@ -89,6 +93,19 @@ def test_another_board_gets_nothing_until_it_is_adopted(synced, user, window, ho
     user.click(dialog.ui.adopt_button)
     wait_for_status(user, window, "0 built, 2 copied")
     assert store.boards.named("n0").hardware.serial == "1429999999999"
+
+
+def test_a_board_that_is_off_at_the_review_can_be_looked_for_again(synced, user, window, host):
+    host.reflash()
+    user.wait(window.ui.reflash_banner.isVisible)
+    host.power_off()
+    window.ui.review_button.click()
+    dialog = user.dialog(TrustDialog)
+    user.wait(lambda: "cannot be reached" in dialog.ui.message.text())
+    host.start()
+    user.click(dialog.ui.ok_button)
+    user.wait(dialog.ui.fingerprint.isVisible)
+    assert dialog.ui.ok_button.text() == "Trust and rebuild" and not host.logins_tried()
 
 
 def test_the_demo_lets_the_user_reflash_a_board(qtbot, open_window):
