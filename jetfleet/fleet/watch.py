@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 
-from jetfleet.errors import InputError, OfflineError, UnusableBoardError, describe
+from jetfleet.errors import InputError, UnusableBoardError, describe
 from jetfleet.fleet.backoff import Backoff
 from jetfleet.fleet.builds import Until, advance
 from jetfleet.fleet.events import Activity, Notice, Snapshot
@@ -84,9 +84,10 @@ class Watcher:
             try:
                 link = self._lab.link(board_id)
                 link.scan()
-            except OfflineError:
-                backoff.wait()
-            except (UnusableBoardError, InputError):
+            except (UnusableBoardError, InputError) as error:
+                if isinstance(error, UnusableBoardError) and error.state == "offline":
+                    backoff.wait()
+                    continue
                 # The board list shows why. Waiting lets the next snapshot catch up with that.
                 self._wait_for_news(board_id, is_open=False)
                 return

@@ -54,7 +54,8 @@ def _failure(board: str, channel: paramiko.Channel, output: bytes) -> Exception:
         return UnusableBoardError(
             f"{board} has no python3; run `sudo apt install python3` there.", "tool-missing"
         )
-    if channel.exit_status == -1 and not channel.get_transport().is_active():
+    # No status: the link has dropped, or the agent was killed, as in a shutdown.
+    if channel.exit_status == -1 and (channel.closed or not channel.get_transport().is_active()):
         return EOFError()
     complaint = channel.recv_stderr(65536) if channel.recv_stderr_ready() else output
     last_line = printable(complaint.decode(errors="replace")).strip().rpartition("\n")[2][:200]

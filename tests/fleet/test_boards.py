@@ -136,3 +136,9 @@ def test_removing_a_board_keeps_its_builds_and_forgets_its_key(bench, host):
     assert [(build.board, build.state) for build in bench.store.builds.all()] == [("nano", "ready")]
     host.replace_host_keys()
     assert bench.add(host).state == "online"
+
+
+def test_an_agent_that_is_killed_as_it_starts_is_a_lost_link(bench, make_host):
+    """As in a shutdown. Builds wait for a lost link, and fail on any other fault."""
+    with pytest.raises(OfflineError):
+        bench.add(make_host(settings=["ForceCommand kill -9 $$"]))

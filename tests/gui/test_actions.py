@@ -105,3 +105,14 @@ def test_the_window_settles_a_build_that_a_command_started(user, window, bench, 
     jetfleet("build", "net", "nano", "--detach")
     user.wait(lambda: [build.state for build in window.builds.table.records] == ["ready"])
     assert host.engine("net").is_file()
+
+
+def test_a_board_that_could_not_run_the_agent_is_soon_tried_again(open_window, qtbot, bench, host):
+    bench.add(host)
+    host.settings = ["ForceCommand echo System is booting up"]
+    host.restart()
+    window = open_window(bench.lab)
+    qtbot.waitUntil(lambda: states(window) == [["nano", "offline"]], timeout=30_000)
+    host.settings = []
+    host.restart()
+    qtbot.waitUntil(lambda: states(window) == [["nano", "online"]], timeout=30_000)
