@@ -53,3 +53,4 @@ def race(title, runners, before=lambda: None, rounds=5):
     print(title)
     for name, median in medians.items():
         print(f"  {name:<34}{median:7.2f} s  {median / next(iter(medians.values())):5.1f}x", flush=True)
+    return medians

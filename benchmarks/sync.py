@@ -4,6 +4,7 @@ Arguments: the seconds that a build takes, and those of a load test.
 """
 
 import json
+import shutil
 import sys
 import time
 from pathlib import Path
@@ -14,6 +15,8 @@ from benchmarks.harness import JETFLEET, lab_of, race, run
 from benchmarks.peers import PEERS, ansible_options, install_peers, peer_environment
 from jetfleet.demo.sample_models import convolution_network
 from jetfleet.fleet.assignments import assign
+from jetfleet.fleet.caching import engine_parcel
+from jetfleet.fleet.push import Push
 
 COUNT = 4
 ENGINE_BYTES = 12 << 20
@@ -25,6 +28,18 @@ def write_models(folder):
     for seed, path in enumerate(paths):
         onnx.save(convolution_network((1, 3, 224, 224), width=240, seed=seed), path)
     return paths
+
+
+def transfer_seconds(bench, host, builds):
+    """Sends the same engines again, on their own."""
+    board = bench.store.boards.get(builds[0].board_id)
+    shutil.rmtree(host.home / ".jetfleet/files")
+    bench.lab.link(board.id).agent()
+    began = time.perf_counter()
+    for build in builds:
+        parcel = engine_parcel(build.model, build.request.source)
+        assert Push(bench.lab, parcel, board, blobs=bench.store.cache.files).attempt().bytes_sent
+    return time.perf_counter() - began
 
 
 def compare(build_s, load_test_s):
@@ -67,18 +82,19 @@ def compare(build_s, load_test_s):
         hosts[0].authorize(workshop.key)
         bench.trust(boards[0])
 
-        def bring_back():
-            began = time.perf_counter()
-            builds = sync(["reused"] * COUNT, boards[0].name)
-            testing_s = sum(attempt["seconds"] for build in builds for attempt in build.attempts)
-            rest_s = time.perf_counter() - began - testing_s
-            print(f"Reflashed: load tests {testing_s:.2f} s, transfers and all else {rest_s:.2f} s")
-
-        race(
+        copies = []
+        seconds = race(
             "one of them, reflashed",
-            {"jetfleet sync": bring_back, "ansible-playbook": lambda: playbook(hosts[:1])},
+            {
+                "jetfleet sync": lambda: copies.extend(sync(["reused"] * COUNT, boards[0].name)),
+                "ansible-playbook": lambda: playbook(hosts[:1]),
+            },
             rounds=1,
         )
+        testing_s = sum(attempt["seconds"] for build in copies for attempt in build.attempts)
+        sending_s = transfer_seconds(bench, hosts[0], copies)
+        overhead_s = seconds["jetfleet sync"] - testing_s - sending_s
+        print(f"  load tests {testing_s:.2f} s, transfers {sending_s:.2f} s, overhead {overhead_s:.2f} s")
         race(
             "nothing to do", {"jetfleet sync": lambda: sync([]), "ansible-playbook": lambda: playbook(hosts)}
         )
