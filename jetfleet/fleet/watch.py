@@ -81,6 +81,8 @@ class Watcher:
         closing = self._lab.closing
         backoff = Backoff(closing)
         while not closing.is_set():
+            # Before the scan, or a change made during it would pass for one that it has covered.
+            asked = self._questions.get(board_id)
             try:
                 link = self._lab.link(board_id)
                 link.scan()
@@ -89,15 +91,15 @@ class Watcher:
                     backoff.wait()
                     continue
                 # The board list shows why. Waiting lets the next snapshot catch up with that.
-                self._wait_for_news(board_id, is_open=False)
+                self._wait_for_news(board_id, asked, is_open=False)
                 return
             else:
                 backoff.reset()
-                self._wait_for_news(board_id, is_open=True)
+                self._wait_for_news(board_id, asked, is_open=True)
 
-    def _wait_for_news(self, board_id: str, is_open: bool) -> None:
+    def _wait_for_news(self, board_id: str, asked: object, is_open: bool) -> None:
         """Until the next scan is due, or the link opens or closes, or the board is edited or assigned to."""
-        due, asked = time.monotonic() + _RESCAN_EVERY_S, self._questions.get(board_id)
+        due = time.monotonic() + _RESCAN_EVERY_S
         while not self._lab.closing.wait(_LOOK_EVERY_S) and time.monotonic() < due:
             if self._questions.get(board_id) != asked or self._lab.is_connected(board_id) != is_open:
                 return

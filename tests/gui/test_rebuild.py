@@ -1,8 +1,11 @@
 """The Engines grid, Rebuild and rolling back, through the window."""
 
+import threading
+
 from PySide6.QtCore import Qt
 
 from jetfleet.demo.profiles import ORIN_NANO
+from jetfleet.fleet.assignments import assign
 from jetfleet.fleet.boards import edit_board
 from jetfleet.gui.assign_dialog import AssignDialog
 from jetfleet.gui.model_dialog import ModelDialog
@@ -125,3 +128,21 @@ def test_cancelling_ends_the_rebuild(user, window, bench, make_host):
     user.click_and_answer(page.cancel_button, "Cancel builds")
     user.wait(lambda: "2 engines are not ready" in window.ui.notice_text.text())
     assert [build.state for build in bench.store.builds.all()] == ["cancelled"]
+
+
+def test_a_model_assigned_during_a_scan_is_asked_about_at_once(open_window, qtbot, bench, host, monkeypatch):
+    link = bench.lab.link(bench.add(host).id)
+    bench.model()
+    scan, window_has_assignment = link.scan, threading.Event()
+
+    def scan_and_assign():
+        monkeypatch.setattr(link, "scan", scan)
+        scan()
+        assign(bench.store, "net", ["nano"])
+        window_has_assignment.wait(30)
+
+    monkeypatch.setattr(link, "scan", scan_and_assign)
+    grid = open_window(bench.lab).engines.ui.grid
+    qtbot.waitUntil(lambda: cells(grid) == [["stale: not checked"]], timeout=30_000)
+    window_has_assignment.set()
+    qtbot.waitUntil(lambda: cells(grid) == [["stale: not built"]], timeout=20_000)
