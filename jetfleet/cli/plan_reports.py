@@ -55,7 +55,7 @@ def report_grid(cells: Sequence[Cell], as_json: bool) -> None:
 def report_preview(preview: "Preview", as_json: bool) -> None:
     cells = [cell for cell in preview.plan.cells if cell.step or cell.obstacle]
     for board, change in preview.changes:
-        show(f"{board.name} | {change.text}{' (as root)' * change.needs_root}", stderr=as_json)
+        show(f"{board.name} | {change.proposal}", stderr=as_json)
         if change.obstacle:
             complain(change.obstacle)
     if as_json:
@@ -96,7 +96,7 @@ def _cell_json(cell: Cell) -> dict[str, Any]:
         "reason": cell.reason,
         "cause": build.cause if build else None,
         "detail": cell_detail(cell) or None,
-        "engine_path": cell.engine.target if cell.engine else cell.path,
+        "engine_path": cell.resolved_path,
         "latency_ms": build.latency_ms if build else None,
         "reduced_workspace_mb": build.reduced_workspace_mb if build else None,
         "rolled_back": cell.hold is not None,
@@ -111,7 +111,7 @@ def _planned_json(cell: Cell) -> dict[str, Any]:
     row = unmet_json(
         cell.board, cell.model, cell_detail(cell), cell.obstacle.cause if cell.obstacle else "unknown"
     )
-    row |= {"reason": cell.reason, "engine_path": cell.engine.target if cell.engine else cell.path}
+    row |= {"reason": cell.reason, "engine_path": cell.resolved_path}
     row |= dict.fromkeys(("action", "twin", "estimate_s", "warning"))
     if step:
         own = cell.build if step.action is Action.FOLLOW else None

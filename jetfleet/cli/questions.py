@@ -26,7 +26,7 @@ from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.login import Answers
 from jetfleet.fleet.parallel import for_each
 from jetfleet.fleet.trust import Review
-from jetfleet.planning.setup import needs_root, setup_of
+from jetfleet.planning.setup import pausing_as_root
 from jetfleet.ssh.credentials import PASSPHRASE, PASSWORD
 from jetfleet.ssh.host_keys import shown_key
 from jetfleet.text import printable
@@ -102,8 +102,7 @@ def unlock_sudo(lab: Lab, boards: Sequence[Board], from_stdin: bool) -> None:
 
 
 def unlock_pauses(lab: Lab, boards: Sequence[Board], from_stdin: bool) -> None:
-    setups = lab.store.setups.all()
-    unlock_sudo(lab, [board for board in boards if needs_root(setup_of(board, setups).pauses())], from_stdin)
+    unlock_sudo(lab, pausing_as_root(boards, lab.store.setups.all()), from_stdin)
 
 
 def confirm_changed_key(lab: Lab, review: Review, fingerprint: str | None) -> None:

@@ -124,10 +124,8 @@ def tell_outcome(build: Build, stderr: bool = True) -> None:
 
 
 def tell_restarts(builds: Sequence[Build]) -> None:
-    if names := dict.fromkeys(
-        build.board for build in builds if build.state == "ready" and build.restart_needed
-    ):
-        tell(f"New engines: restart needed on {', '.join(names)}, if an application uses them.")
+    if names := wording.boards_to_restart_text(builds):
+        tell(f"New engines: restart needed on {names}, if an application uses them.")
 
 
 def _model_text(build: Build) -> str:

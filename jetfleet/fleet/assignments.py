@@ -11,10 +11,10 @@ from jetfleet.store.store import Store
 from jetfleet.text import command_text
 
 
-def targets_of(store: Store, names: Sequence[str], must_match: bool = True) -> list[str]:
+def targets_of(store: Store, names: Sequence[str], in_use: Collection[str] = ()) -> list[str]:
     """A tag stays a tag, so that it also covers the boards that get it later."""
-    if must_match:
-        store.boards.select(names)
+    # A tag that no board has any more can still have something to clear.
+    store.boards.select([name for name in names if name not in in_use])
     return list(
         dict.fromkeys(name if name.startswith("@") else store.boards.named(name).id for name in names)
     )
@@ -67,9 +67,9 @@ def change_assignments(
 
 def unassign(store: Store, model_name: str, names: Sequence[str]) -> None:
     """The engines stay on the boards. Naming a tag also frees the boards that have it."""
-    model, targets = store.models.named(model_name), set(targets_of(store, names, must_match=False))
+    model = store.models.named(model_name)
     assigned = {each.target for each in store.assignments.all() if each.model == model.name}
-    store.boards.select([name for name in names if name not in assigned] or [])
+    targets = set(targets_of(store, names, assigned))
     for board in store.boards.all():
         if board.id in targets and (tags := assigned.intersection(board.targets) - targets):
             raise InputError(

@@ -65,7 +65,7 @@ def cell_detail(cell: Cell) -> str:
 def step_text(cell: Cell) -> str:
     step = cell.step
     if step is None:
-        return "nothing" if cell.state == "ready" and not cell.obstacle else "leave"
+        return "leave"
     twin = step.twin.name if step.twin else ""
     return {
         Action.BUILD: "build",

@@ -15,6 +15,7 @@ def kept_engines(lab: Lab, model: ModelVersion, board: Board) -> list[Source]:
     """The one replaced last comes first. One that the board has lost, as in a reflash, comes last."""
     link, path = lab.link(board.id), destination(model, board, lab.store.assignments.all())
     inspected = link.agent().call("inspect_engine", path=path, known=link.scan().status.hashes)
+    in_place = read_engine(inspected).sha256
     installs = {build.id: build for build in lab.store.builds.installs(board.id, model.name)}
     on_board = [
         Source(
@@ -24,18 +25,16 @@ def kept_engines(lab: Lab, model: ModelVersion, board: Board) -> list[Source]:
             kept_path=kept["path"],
         )
         for kept in inspected["kept"]
-        if kept["sha256"] != read_engine(inspected).sha256
+        if kept["sha256"] != in_place
         for build in [installs.get(kept["job"])]
     ]
     last = next(iter(installs.values()), None)
     cached = last and cached_earlier_engine(
         lab.store.cache.all(), last, engine_key(model, lab.store.boards.get(board.id))
     )
-    is_lost = cached and cached.sha256 not in [
-        read_engine(inspected).sha256,
-        *(each.sha256 for each in on_board),
-    ]
-    return [*on_board, cached] if cached and is_lost else on_board
+    if cached and cached.sha256 not in [in_place, *(each.sha256 for each in on_board)]:
+        return [*on_board, cached]
+    return on_board
 
 
 def record_rollback(

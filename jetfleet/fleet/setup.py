@@ -85,4 +85,4 @@ def _change_power_mode(lab: Lab, board: Board, change: Change) -> None:
 def _give_up_for_now(lab: Lab, board: Board, change: Change, error: BoardError) -> None:
     lab.publish(Notice(f"Not done on {board.name}: {change.text}. {error}"))
     if not isinstance(error, SudoPasswordError | RebootNeededError):
-        lab.store.boards.set_power_mode_to_restore(board.id, None)
+        lab.store.boards.forget_power_mode_to_restore(board.id)

@@ -41,7 +41,7 @@ class BoardPreview:
 
     @property
     def texts(self) -> list[str]:
-        return [*(change.text + " (as root)" * change.needs_root for change in self.changes), *self.notes]
+        return [*(change.proposal for change in self.changes), *self.notes]
 
     @property
     def lines(self) -> list[str]:
@@ -68,16 +68,18 @@ def preview_edit(lab: Lab, edit: SetupEdit) -> list[BoardPreview]:
 
 def check_possible(previews: Sequence[BoardPreview]) -> None:
     for change in (change for preview in previews for change in preview.changes):
-        if change.obstacle and not change.is_optional:
+        if change.is_blocking:
             raise InputError(change.obstacle)
 
 
 def left_in_place(lab: Lab, edit: SetupEdit) -> list[str]:
     """What the edit was meant to take out, and does not."""
-    before = lab.store.setups.all()
-    after, boards, texts = before | _edited(lab, edit), boards_of(lab, edit), []
     paths = [checked_board_path(path, _FILE_PATH) for path, source in edit.files.items() if source is None]
     names = [name for name, value in edit.given.items() if value in (None, {})]
+    if not (paths or names):
+        return []
+    before = lab.store.setups.all()
+    after, boards, texts = before | _edited(lab, edit), boards_of(lab, edit), []
     for path in paths:
         if not any(path in setup.files for setup in before.values()):
             texts.append(f"No set-up has a file at {path}; `jetfleet setup show` lists them.")
@@ -113,10 +115,7 @@ def apply_edit(lab: Lab, edit: SetupEdit) -> dict[str, list[str]]:
 
 
 def _targets(lab: Lab, edit: SetupEdit) -> list[str]:
-    stored = lab.store.setups.all()
-    # A tag that no board has any more can still have a set-up to clear.
-    lab.store.boards.select([name for name in edit.names if name not in stored])
-    return targets_of(lab.store, edit.names, must_match=False)
+    return targets_of(lab.store, edit.names, lab.store.setups.all())
 
 
 def boards_of(lab: Lab, edit: SetupEdit) -> list[Board]:

@@ -9,7 +9,7 @@ from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.parallel import sort_out
 from jetfleet.ssh.board_faults import RejectedSudoPasswordError
 
-_CHECK_TIMEOUT_S = 30
+_CHECK: dict[str, Any] = {"script": "true", "as_root": True, "timeout": 30}
 
 
 def call(lab: Lab, board: Board, operation: str, needs_root: bool, /, **arguments: Any) -> Any:
@@ -31,7 +31,7 @@ def call(lab: Lab, board: Board, operation: str, needs_root: bool, /, **argument
 
 
 def require_root(lab: Lab, board: Board) -> None:
-    call(lab, board, "run", True, script="true", as_root=True, timeout=_CHECK_TIMEOUT_S)
+    call(lab, board, "run", True, **_CHECK)
 
 
 def lacking_password(lab: Lab, boards: Sequence[Board]) -> list[Board]:
@@ -43,7 +43,7 @@ def give_password(lab: Lab, board: Board, password: str) -> None:
     """Raises if sudo refuses it, and otherwise keeps it."""
     agent = lab.link(board.id).agent()
     try:
-        agent.call("run", script="true", as_root=True, password=password, timeout=_CHECK_TIMEOUT_S)
+        agent.call("run", password=password, **_CHECK)
     except OfflineError:
         raise
     except BoardError as error:

@@ -21,7 +21,7 @@ from jetfleet.fleet.setup import apply_setup, pending_changes
 from jetfleet.planning.assignments import assigned_paths
 from jetfleet.planning.cells import Action, Cell, Step
 from jetfleet.planning.plan import Plan, SyncOptions, Tried, make_plan
-from jetfleet.planning.setup import Setup, needs_root, setup_of
+from jetfleet.planning.setup import Setup, pausing_as_root, setup_of
 from jetfleet.planning.setup_changes import Change
 
 _LOOK_FOR_TOOLS_EVERY_S = 5
@@ -39,7 +39,7 @@ class Preview:
     @property
     def is_complete(self) -> bool:
         """Whether the sync could do all that is wanted."""
-        is_blocked = any(change.obstacle and not change.is_optional for _, change in self.changes)
+        is_blocked = any(change.is_blocking for _, change in self.changes)
         return not (is_blocked or self.problems or any(cell.obstacle for cell in self.plan.cells))
 
 
@@ -78,11 +78,8 @@ def preview_sync(lab: Lab, boards: Sequence[Board], options: SyncOptions) -> Pre
     state = lab.store.state()
     plan = make_plan(state, replace(options, board_ids={board.id for board in boards}))
     as_root = {board.id for board, change in changes if change.needs_root and not change.obstacle}
-    as_root |= {
-        cell.board.id
-        for cell in plan.doing(*Action)
-        if needs_root(setup_of(cell.board, state.setups).pauses())
-    }
+    working = {cell.board.id: cell.board for cell in plan.doing(*Action)}
+    as_root |= {board.id for board in pausing_as_root(working.values(), state.setups)}
     problems = [str(error) for board, error in errors if setup_of(board, state.setups) != Setup()]
     return Preview(plan, changes, [board for board in boards if board.id in as_root], problems)
 

@@ -119,6 +119,12 @@ def reduced_text(build: Build) -> str:
     return f"{reduced} {_attempts_text(build)}".strip()
 
 
+def boards_to_restart_text(builds: Sequence[Build]) -> str:
+    return ", ".join(
+        dict.fromkeys(build.board for build in builds if build.state == "ready" and build.restart_needed)
+    )
+
+
 def memory_offers_text(build: Build) -> str:
     swap, desktop = (
         command_text("setup", "set", build.board, *words)

@@ -10,6 +10,7 @@ from jetfleet.fleet.assignments import change_assignments
 from jetfleet.gui.bridge import Bridge
 from jetfleet.gui.forms import FormDialog
 from jetfleet.gui.record_table import plain_tip, tidy_table
+from jetfleet.planning.assignments import all_targets
 
 _TARGET, _PATH = range(2)
 
@@ -43,11 +44,7 @@ class AssignDialog(FormDialog):
         self._stored = {
             each.target: each.engine_path or "" for each in lab.assignments if each.model == model.name
         }
-        targets = {*self._stored, *(target for board in lab.boards for target in board.targets)}
-        self._targets = [
-            *sorted(tag for tag in targets if tag.startswith("@")),
-            *(board.id for board in lab.boards),
-        ]
+        self._targets = all_targets(lab.boards, self._stored)
         table.setRowCount(len(self._targets))
         with QSignalBlocker(table):
             for row, target in enumerate(self._targets):

@@ -56,7 +56,7 @@ class BuildDialog(SudoDialog):
             button.setEnabled(bool(self._models and ticked))
 
     def _unlock(self) -> None:
-        self.unlock(self.pausing_as_root(self._checklist.ticked()), self._build)
+        self.unlock_pauses(self._checklist.ticked(), self._build)
 
     def _build(self) -> None:
         lab, model, boards = (

@@ -56,11 +56,8 @@ class EnginesPage(QWidget):
     def _roll_back(self) -> None:
         RollbackDialog(self._bridge, self, self.grid.selected_cells()).show()
 
-    def _selected_builds(self) -> list[Build]:
-        return [cell.build for cell in self.grid.selected_cells() if cell.build and cell.build.is_active]
-
     def _cancel(self) -> None:
-        builds = self._selected_builds()
+        builds = _active_builds(self.grid.selected_cells())
         consequence = (
             "The work done so far is lost, and twins that wait for it get no copy. "
             "The engines in use are not touched."
@@ -102,7 +99,7 @@ class EnginesPage(QWidget):
         ui.rebuild_all_button.setEnabled(bool(self.grid.boards))
         ui.rebuild_button.setEnabled(bool(cells))
         ui.rollback_button.setEnabled(any(cell.board.state == "online" for cell in cells))
-        ui.cancel_button.setEnabled(bool(self._selected_builds()))
+        ui.cancel_button.setEnabled(bool(_active_builds(cells)))
         ui.show_build_button.setVisible(self._current_build() is not None)
         if current.isValid():
             model, board = self.grid.models[current.column()], self.grid.boards[current.row()]
@@ -120,5 +117,9 @@ class EnginesPage(QWidget):
         if step and step.action is not Action.FOLLOW:
             opening = "Next:" if self._bridge.is_waiting(cell) else "Rebuild will"
             parts += [f"{opening} {step_text(cell)}.", step.warning or ""]
-        path = f"Engine path: {cell.engine.target if cell.engine else cell.path}"
+        path = f"Engine path: {cell.resolved_path}"
         return "\n".join(filter(None, [" ".join(filter(None, parts)), path]))
+
+
+def _active_builds(cells: list[Cell]) -> list[Build]:
+    return [cell.build for cell in cells if cell.build and cell.build.is_active]

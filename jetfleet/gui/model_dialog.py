@@ -32,7 +32,6 @@ class ModelDialog(SudoDialog):
         super().__init__(bridge, parent, "model_dialog", "Add a model")
         self._path: Path | None = None
         self._network: Network | None = None
-        self._build_on: list[Board] = []
         self.shape_fields: dict[str, QLineEdit] = {}
         ui = self.ui
         self._checklist = BoardChecklist(ui.boards, bridge.snapshot.boards)
@@ -132,7 +131,7 @@ class ModelDialog(SudoDialog):
 
     def _add_and_build(self) -> None:
         boards = self._checklist.ticked()
-        self.unlock(self.pausing_as_root(boards), partial(self._add, boards))
+        self.unlock_pauses(boards, partial(self._add, boards))
 
     def _add(self, build_on: list[Board]) -> None:
         ui = self.ui
@@ -144,7 +143,6 @@ class ModelDialog(SudoDialog):
             self.show_error(error)
             return
         cache = ui.calibration.text().strip() if given["precision"] == "int8" else ""
-        self._build_on = build_on
         work = partial(
             add_model,
             self.bridge.lab.store,
@@ -153,7 +151,7 @@ class ModelDialog(SudoDialog):
             given,
             Path(os.path.expanduser(cache)) if cache else None,
         )
-        self.work(work, self._on_added, "Storing the model…")
+        self.work(work, partial(self._on_added, build_on), "Storing the model…")
 
     def _given_options(self) -> dict[str, Any]:
         try:
@@ -170,18 +168,18 @@ class ModelDialog(SudoDialog):
             "engine_path": self.ui.engine_path.text().strip() or None,
         }
 
-    def _on_added(self, added: AddedModel) -> None:
+    def _on_added(self, build_on: list[Board], added: AddedModel) -> None:
         self.bridge.status.emit(added.summary)
         for note in added.notes:
             self.bridge.notice.emit(note)
         self.bridge.model_added.emit()
-        if self._build_on:
-            work = partial(assign_where_lacking, self.bridge.lab.store, added.version, self._build_on)
-            self.work(work, lambda _: self._build(added.version))
+        if build_on:
+            work = partial(assign_where_lacking, self.bridge.lab.store, added.version, build_on)
+            self.work(work, lambda _: self._build(added.version, build_on))
         else:
             self.accept()
 
-    def _build(self, model: ModelVersion) -> None:
+    def _build(self, model: ModelVersion, build_on: list[Board]) -> None:
         self.bridge.next_build_wanted.emit(model.name)
-        start_sync(self.bridge, self._build_on, SyncOptions(model_names=[model.name]))
+        start_sync(self.bridge, build_on, SyncOptions(model_names=[model.name]))
         self.accept()

@@ -87,7 +87,7 @@ class RebuildDialog(SudoDialog):
 
 def _remarks(preview: Preview) -> list[str]:
     remarks = [
-        f"{board.name}: {change.text}{' (as root)' * change.needs_root}. {change.obstacle or ''}".strip()
+        f"{board.name}: {change.proposal}. {change.obstacle or ''}".strip()
         for board, change in preview.changes
     ]
     remarks += preview.problems

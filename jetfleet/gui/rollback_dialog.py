@@ -48,7 +48,7 @@ class RollbackDialog(SudoDialog):
 
     def _unlock(self) -> None:
         boards = {cell.board.id: cell.board for cell, _ in self.choices}
-        self.unlock(self.pausing_as_root([*boards.values()]), self._roll_back)
+        self.unlock_pauses([*boards.values()], self._roll_back)
 
     def _roll_back(self) -> None:
         lab, take_over = self.bridge.lab, self.ui.take_over.isChecked()

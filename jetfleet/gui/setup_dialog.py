@@ -14,6 +14,7 @@ from jetfleet.gui.bridge import Bridge
 from jetfleet.gui.setup_form import SetupForm
 from jetfleet.gui.sudo_dialog import SudoDialog
 from jetfleet.gui.theme import Tone
+from jetfleet.planning.assignments import all_targets
 from jetfleet.planning.setup import Setup
 from jetfleet.text import listed
 
@@ -25,9 +26,8 @@ class SetupDialog(SudoDialog):
         self._shown: tuple[SetupEdit, list[BoardPreview]] | None = None
         ui, lab = self.ui, bridge.snapshot
         self.form = SetupForm(ui, self._withdraw_changes)
-        targets = {*lab.setups, *(target for each in lab.boards for target in each.targets)}
         names = {each.id: each.name for each in lab.boards}
-        for target in [*sorted(target for target in targets if target.startswith("@")), *names]:
+        for target in all_targets(lab.boards, lab.setups):
             ui.target.addItem(names.get(target, target), target)
         ui.target.setCurrentIndex(ui.target.findData(board.id))
         ui.target.currentIndexChanged.connect(self._load)

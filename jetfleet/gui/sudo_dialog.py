@@ -11,7 +11,7 @@ from jetfleet.fleet.parallel import for_each
 from jetfleet.gui.bridge import Bridge
 from jetfleet.gui.forms import FormDialog, fill_with_form
 from jetfleet.gui.theme import Tone, tint
-from jetfleet.planning.setup import needs_root, setup_of
+from jetfleet.planning.setup import pausing_as_root
 from jetfleet.text import listed
 
 
@@ -25,9 +25,8 @@ class SudoDialog(FormDialog):
         self._asked_ids: set[str] = set()
         self._when_unlocked: Callable[[], Any] | None = None
 
-    def pausing_as_root(self, boards: Sequence[Board]) -> list[Board]:
-        setups = self.bridge.snapshot.setups
-        return [board for board in boards if needs_root(setup_of(board, setups).pauses())]
+    def unlock_pauses(self, boards: Sequence[Board], then: Callable[[], Any]) -> None:
+        self.unlock(pausing_as_root(boards, self.bridge.snapshot.setups), then)
 
     def unlock(self, boards: Sequence[Board], then: Callable[[], Any]) -> None:
         """Calls `then`, or asks. A password goes only to the boards that the question named."""

@@ -6,6 +6,7 @@ from functools import partial
 from jetfleet.boards.board import Board
 from jetfleet.fleet.plan_wording import cell_detail
 from jetfleet.fleet.sync import Sync, SyncOutcome
+from jetfleet.fleet.wording import boards_to_restart_text
 from jetfleet.gui.bridge import Bridge
 from jetfleet.planning.plan import SyncOptions
 from jetfleet.text import counted
@@ -28,8 +29,8 @@ def _report(bridge: Bridge, outcome: SyncOutcome) -> None:
         if ready
         else "Rebuild ended with no new engine."
     )
-    if names := dict.fromkeys(build.board for build in ready if build.restart_needed):
-        text += f" Restart needed on {', '.join(names)}, if an application uses the engines."
+    if names := boards_to_restart_text(ready):
+        text += f" Restart needed on {names}, if an application uses the engines."
     bridge.status.emit(text)
     for problem in outcome.problems:
         bridge.notice.emit(problem)

@@ -1,6 +1,6 @@
 """Which models belong on a board, and where."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from jetfleet.boards.board import Board
@@ -30,3 +30,9 @@ def assigned_paths(
 
 def destination(model: ModelVersion, board: Board, assignments: Sequence[Assignment]) -> str:
     return assigned_paths(board, [model], assignments).get(model.name, model.engine_path)
+
+
+def all_targets(boards: Sequence[Board], in_use: Iterable[str]) -> list[str]:
+    """The tags, also those that are in use and on no board, and then the boards' ids."""
+    targets = {*in_use, *(target for board in boards for target in board.targets)}
+    return [*sorted(tag for tag in targets if tag.startswith("@")), *(board.id for board in boards)]

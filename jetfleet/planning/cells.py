@@ -79,6 +79,11 @@ class Cell:
     step: Step | None = None
     obstacle: Obstacle | None = None
 
+    @property
+    def resolved_path(self) -> str:
+        """With `~` and links resolved, once the board has been asked."""
+        return self.engine.target if self.engine else self.path
+
 
 def read_cells(lab: LabState, experience: Experience) -> list[Cell]:
     recipes = {model.name: recipe(model) for model in lab.models}

@@ -194,7 +194,7 @@ class _Planner:
 
 
 def _place(cell: Cell) -> tuple[str, str]:
-    return cell.board.id, cell.engine.target if cell.engine else cell.path
+    return cell.board.id, cell.resolved_path
 
 
 def _was_rejected(build: Build) -> bool:

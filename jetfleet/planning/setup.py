@@ -1,7 +1,7 @@
 """What the user wants of a board apart from its engines. Nothing is wanted unless it was asked for."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -88,3 +88,7 @@ def setup_of(board: Board, setups: Mapping[str, Setup]) -> Setup:
         given["files"] = merged.files | setup.files
         merged = replace(merged, **{name: value for name, value in given.items() if value is not None})
     return merged
+
+
+def pausing_as_root(boards: Iterable[Board], setups: Mapping[str, Setup]) -> list[Board]:
+    return [board for board in boards if needs_root(setup_of(board, setups).pauses())]

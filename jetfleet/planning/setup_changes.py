@@ -25,6 +25,14 @@ class Change:
     is_optional: bool = False
     file: SetupFile | None = None
 
+    @property
+    def proposal(self) -> str:
+        return self.text + " (as root)" * self.needs_root
+
+    @property
+    def is_blocking(self) -> bool:
+        return bool(self.obstacle) and not self.is_optional
+
 
 def setup_changes(board: Board, setup: Setup, found: Mapping[str, Any]) -> list[Change]:
     """`found` is the board's own account of its set-up."""

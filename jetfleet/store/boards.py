@@ -106,10 +106,10 @@ class Boards:
                 values["power_mode_to_restore"] = lost_power_mode
             connection.execute(boards.update().where(boards.c.id == board_id).values(**values))
 
-    def set_power_mode_to_restore(self, board_id: str, mode: str | None) -> None:
+    def forget_power_mode_to_restore(self, board_id: str) -> None:
         with self._database.writing() as connection:
             connection.execute(
-                boards.update().where(boards.c.id == board_id).values(power_mode_to_restore=mode)
+                boards.update().where(boards.c.id == board_id).values(power_mode_to_restore=None)
             )
 
     def record_problem(self, board_id: str, state: str, problem: str) -> None:

@@ -125,10 +125,9 @@ def test_a_lab_board_that_took_the_address_is_no_reflash(bench, make_host):
         bench.trust(boards[0], adopt=True)
     assert states(bench) == ["different-board", "online"]
     edit_board(bench.lab, bench.store.boards.named("n1"), notes="moved")
+    edit_board(bench.lab, boards[0], address="jetson@127.0.0.1:1")
     with pytest.raises(InputError, match="already in the lab"):
-        edit_board(bench.lab, boards[0], address="jetson@127.0.0.1:1") and edit_board(
-            bench.lab, boards[0], address=hosts[1].address
-        )
+        edit_board(bench.lab, boards[0], address=hosts[1].address)
 
 
 def test_a_flash_without_cuda_stops_with_the_command_and_goes_on(bench, host, monkeypatch):

@@ -1,7 +1,6 @@
 """A reflashed board, noticed and brought back through the window."""
 
 import shutil
-import subprocess
 
 import pytest
 
@@ -39,7 +38,7 @@ def test_one_button_brings_it_back_with_no_build(synced, user, window, host):
     user.look("reflash-banner")
     dialog = review(user, window)
     ui = dialog.ui
-    on_console = subprocess.check_output(["ssh-keygen", "-lf", f"{host.host_keys[0]}.pub"], text=True)
+    on_console = host.fingerprint_line
     assert ui.fingerprint.text() in on_console.split() and "ssh_host_ed25519_key" in ui.check_command.text()
     assert "another machine" in ui.warning.text() and "password will be sent" in ui.warning.text()
     assert (ui.user.text(), ui.password.text()) == ("jetson", PASSWORD)
