@@ -11,7 +11,7 @@ from jetfleet.boards.telemetry.channels import MEMORY
 from jetfleet.boards.telemetry.series import Series
 from jetfleet.gui.charts.chart import ChartKind
 from jetfleet.gui.charts.chart_stack import Charts
-from jetfleet.gui.core.theme import curve_colour
+from jetfleet.gui.theme.colours import curve_colour
 from tests.support.readings import day_of_readings
 
 DAY_S, FRAMES = 86_400, 50

@@ -60,7 +60,7 @@ def pages(window):
             sort = partial(table.sortByColumn, 1, Qt.SortOrder.DescendingOrder)
             yield held(f"{name}, sort", sort, window)
         yield held(f"{name}, a change", partial(window.bridge.lab_changed.emit, changed(window)), window)
-    window.show_page(window.engines)
+    window.pages.open("Engines")
     yield held("engines, select all", window.engines.ui.grid.selectAll, window)
     window.engines.ui.grid.clearSelection()
 
@@ -112,7 +112,7 @@ def measure(window):
     cpu_s = time.process_time() - time.thread_time()
     boards = changed(window).boards
     yield "window: a change, in the background", time.process_time() - time.thread_time() - cpu_s
-    window.show_page(window.boards)
+    window.pages.open("Boards")
     yield "window: share of a core, boards reporting", busy_share(bridge.lab.store, boards)
     openers = {
         "assign": window.engines.assign,

@@ -22,7 +22,8 @@ install_debian_packages() {
 }
 
 install_qt_libraries() {
-    install_debian_packages $(grep -v libglib resources/qt_packages.txt)
+    # The window uses Inter where the desktop names no font.
+    install_debian_packages $(grep -v libglib resources/qt_packages.txt) fonts-inter
     # GLib's package has another name from Ubuntu 24.04 and Debian 13 on, but the old name still installs it.
     [[ $(/sbin/ldconfig -p) == *libglib-2.0.so.0* ]] || install_debian_packages libglib2.0-0
 }

@@ -13,7 +13,7 @@ from PySide6.QtWidgets import QApplication
 from jetfleet.errors import describe
 from jetfleet.fleet.events import Notice
 from jetfleet.fleet.lab import Lab
-from jetfleet.gui.shell.banners import DemoControls
+from jetfleet.gui.shell.demo_panel import DemoControls
 from jetfleet.gui.shell.main_window import MainWindow
 from jetfleet.gui.shell.open_lab import open_store
 from jetfleet.resource_files import read_resource
@@ -23,7 +23,6 @@ _FULL_COLLECTION_EVERY_S = 300
 
 def run_window(data_folder: Path | None = None, demo: DemoControls | None = None) -> None:
     application = QApplication(["jetfleet"])
-    application.setStyle("Fusion")
     # Wayland finds the icon by this name.
     application.setDesktopFileName("jetfleet")
     icon = QPixmap()

@@ -29,7 +29,7 @@ class Consent:
         text = self._objections[version.name] if is_newest else self._approved.objection(version, False)
         if text and not is_newest and version not in self.waiting_versions:
             self.waiting_versions.append(version)
-        return Obstacle(text) if text else None
+        return Obstacle(text, needs_consent=True) if text else None
 
     def may_copy(self, cell: Cell, sha256: str) -> bool:
         """Says whether the cell may take this engine from the cache or from a twin."""
@@ -54,7 +54,7 @@ class Consent:
                 builder = cell.step.twin or cell.board
                 if exposure := stopped.get((builder.id, cell.key)):
                     opening = f"The engine must first be built on {builder.name}. " if cell.step.twin else ""
-                    cell.step, cell.obstacle = None, Obstacle(opening + exposure.refusal)
+                    cell.step, cell.obstacle = None, Obstacle(opening + exposure.refusal, needs_consent=True)
         return [*stopped.values()]
 
     def _exposure(self, cell: Cell) -> KeyExposure | None:

@@ -97,6 +97,8 @@ class Obstacle:
     failure: Build | None = None
     # Whether the obstacle is a build that ended during the current sync.
     is_from_this_sync: bool = False
+    # Whether the user's approval, or the consent to show a model's key, removes the obstacle.
+    needs_consent: bool = False
 
 
 @dataclass(slots=True)
@@ -143,6 +145,16 @@ class Cell:
     def is_unchecked(self) -> bool:
         """Whether the engine is ready although some or all of its outputs could not be compared."""
         return self.state == CellState.READY and self.comparison != AGREES
+
+    @property
+    def has_caveat(self) -> bool:
+        """Whether the engine is ready, but is unchecked, reduced, rolled back or not in use yet."""
+        return self.state == CellState.READY and bool(
+            self.is_unchecked
+            or self.hold
+            or self.application is ApplicationState.RESTART_NEEDED
+            or (self.build and self.build.reduced_workspace_mb)
+        )
 
     @property
     def version(self) -> int | None:

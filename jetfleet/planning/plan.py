@@ -200,7 +200,7 @@ class _Planner:
         if cell.conflict and not self._options.take_over:
             return Obstacle(cell.conflict)
         if objection := self._unapproved_commands[board.id]:
-            return Obstacle(objection)
+            return Obstacle(objection, needs_consent=True)
         if unapproved := self._consent.code_obstacle(cell):
             return unapproved
         if shares_path:

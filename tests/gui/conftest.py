@@ -29,7 +29,10 @@ def open_window(qtbot):
 
 @pytest.fixture
 def window(bench, open_window):
-    return open_window(bench.lab)
+    """The window, on the Boards page."""
+    opened = open_window(bench.lab)
+    opened.pages.open("Boards")
+    return opened
 
 
 @pytest.fixture

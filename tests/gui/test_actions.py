@@ -90,7 +90,7 @@ def test_send_only_then_build_and_cancel(user, window, bench, host):
     user.click(window.boards.ui.build_button)
     user.look("build-dialog", user.dialog(BuildDialog))
     user.click(user.dialog(BuildDialog).ui.push_button)
-    user.wait(lambda: "net on nano: sent" in window.statusBar().currentMessage())
+    user.is_told("net on nano: sent")
     user.click(window.boards.ui.build_button)
     user.click(user.dialog(BuildDialog).ui.ok_button)
     view = window.builds.view

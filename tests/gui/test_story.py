@@ -3,8 +3,8 @@
 from jetfleet.boards.telemetry.channels import LOAD, MEMORY, POWER, TEMPERATURE
 from jetfleet.demo.profiles import NANO, ORIN_NANO, XAVIER_NX
 from jetfleet.gui.boards.add_dialog import BoardDialog
-from jetfleet.gui.core.theme import curve_colour
 from jetfleet.gui.models.dialog import ModelDialog
+from jetfleet.gui.theme.colours import curve_colour
 from tests.support.sshd import PASSWORD
 from tests.support.user import cells
 
@@ -40,9 +40,8 @@ def test_the_story(user, window, make_host, make_cable, onnx_file):
         ["nx", "online", "Xavier NX 8GB", "5.1.2", "35.4.1", "11.4", "8.6.0", "8.5.2"],
         ["orin", "online", "Orin Nano 8GB", "6.2", "36.4.3", "12.6", "9.3.0", "10.3.0"],
     ]
-    assert "kept in memory only" in window.ui.notice_text.text()
+    user.is_told("kept in memory only")
     user.look("boards")
-    user.click(window.ui.dismiss_button)
 
     user.drop(onnx_file("detector.onnx", depth=8))
     dialog = user.dialog(ModelDialog)

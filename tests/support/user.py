@@ -1,4 +1,7 @@
-"""Operates the window with the mouse and the keyboard. It saves screenshots in the folder $SCREENSHOTS."""
+"""Operates the window with the mouse and the keyboard.
+
+It saves screenshots in the folder $SCREENSHOTS, and waits for up to $WAIT_S seconds for each step.
+"""
 
 import os
 from pathlib import Path
@@ -8,6 +11,8 @@ from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
 from jetfleet.boards.telemetry.channels import MEMORY
+from jetfleet.gui.theme.style import apply_theme
+from tests.support.accessibility import unnamed_controls, unreachable_controls
 
 _LEFT, _PLAIN = Qt.MouseButton.LeftButton, Qt.KeyboardModifier.NoModifier
 
@@ -18,7 +23,7 @@ class User:
         self._window = window
 
     def wait(self, condition):
-        self._qtbot.waitUntil(lambda: bool(condition()), timeout=60_000)
+        self._qtbot.waitUntil(lambda: bool(condition()), timeout=int(os.environ.get("WAIT_S", 60)) * 1000)
 
     def click(self, button):
         self.wait(lambda: button.isVisible() and button.isEnabled())
@@ -56,9 +61,35 @@ class User:
         field.insert(text)
 
     def go_to(self, page):
-        navigation = self._window.ui.navigation
-        [item] = navigation.findItems(page, Qt.MatchFlag.MatchExactly)
-        self.click_row(navigation, navigation.row(item))
+        self.click(self._window.sidebar.pages[page])
+
+    def is_told(self, text):
+        """Waits for a toast that contains the text, and returns the whole message."""
+
+        def found():
+            return [each.text for each in self._window.messages.kept if text in each.text]
+
+        self.wait(found)
+        return found()[0]
+
+    def is_needed_for(self, title):
+        """Goes to the Overview, waits for the entry of "Needs you" with this in its title, and returns it."""
+
+        def found():
+            entries = self._window.overview.needs_list.entries.values()
+            return [each for each in entries if title in each.title.text()]
+
+        self.go_to("Overview")
+        self.wait(found)
+        return found()[0]
+
+    def solve(self, title, verb):
+        """Clicks a button of an entry of "Needs you"."""
+        self.click(self.is_needed_for(title).buttons.by_label[verb])
+
+    def needs(self):
+        """Returns the titles of all entries of "Needs you"."""
+        return [message.title for message in self._window.needs.messages.values()]
 
     def click_row(self, view, row, column=0):
         index = view.model().index(row, column)
@@ -97,6 +128,17 @@ class User:
         if folder := os.environ.get("SCREENSHOTS"):
             image.save(str(Path(folder) / f"{name}.png"))
         return image
+
+    def look_everywhere(self, name):
+        """Looks at the window in both themes, on a laptop's screen and on a large one."""
+        size = self._window.size()
+        for theme in ("Dark", "Light"):
+            apply_theme(theme)
+            for width, height in ((1920, 1080), (1366, 768)):
+                self._window.resize(width, height)
+                self.look(f"{name}-{theme.lower()}-{width}")
+        self._window.resize(size)
+        assert not unnamed_controls(self._window) and not unreachable_controls(self._window)
 
 
 def cells(view):

@@ -10,8 +10,18 @@ from PySide6.QtGui import QAction
 from PySide6.QtWidgets import QWidget
 
 from jetfleet.boards.board import Board
-from jetfleet.fleet.boards.terminal import open_terminal
 from jetfleet.gui.core.bridge import Bridge
+
+
+def log_in(bridge: Bridge, parent: QWidget, boards: list[Board], together: bool = False) -> None:
+    """Opens the login dialog. Several boards, or one with `together`, get the dialog that lists them."""
+    from jetfleet.gui.boards.add_dialog import BoardDialog
+    from jetfleet.gui.boards.first_login_dialog import FirstLoginDialog
+
+    if together or len(boards) > 1:
+        FirstLoginDialog(bridge, parent, boards).show()
+    else:
+        BoardDialog(bridge, parent, boards[0]).show()
 
 
 class BoardActions:
@@ -29,14 +39,12 @@ class BoardActions:
         self._add_for_one("Chec&k a file…", self.check_file)
         self.selftest = self._add_for_one("Sel&f-test…", self._selftest)
         self._add_separator()
-        self._add_for_one(
-            "Open a &terminal here", lambda board: bridge.run(partial(open_terminal, bridge.lab, board))
-        )
+        self._add_for_one("Open a &terminal here", self._open_terminal)
         self._add("Run a &command…", self._run_command)
         self._add("Reb&oot…", self._reboot)
         self._add_separator()
         self._add_for_one("&Edit…", self._edit)
-        self._add("&Log in…", self._log_in)
+        self._add("&Log in…", partial(log_in, bridge, page))
         self._add("Re&move…", self._remove)
 
     def enable(self) -> None:
@@ -68,18 +76,10 @@ class BoardActions:
 
         CheckDialog(self._bridge, self._page, board, file).show()
 
-    def log_in_to_all(self, boards: list[Board]) -> None:
-        from jetfleet.gui.boards.first_login_dialog import FirstLoginDialog
+    def _open_terminal(self, board: Board) -> None:
+        from jetfleet.fleet.boards.terminal import open_terminal
 
-        FirstLoginDialog(self._bridge, self._page, boards).show()
-
-    def _log_in(self, boards: list[Board]) -> None:
-        from jetfleet.gui.boards.add_dialog import BoardDialog
-
-        if len(boards) == 1:
-            BoardDialog(self._bridge, self._page, boards[0]).show()
-        else:
-            self.log_in_to_all(boards)
+        self._bridge.run(partial(open_terminal, self._bridge.lab, board))
 
     def _selftest(self, board: Board) -> None:
         from jetfleet.gui.boards.selftest_dialog import SelftestDialog

@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QWidget
 from jetfleet.boards.board import Board
 from jetfleet.compatibility.result import Answer
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import Tone
+from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.forms import FormDialog
 from jetfleet.gui.widgets.status_list import StatusList
 

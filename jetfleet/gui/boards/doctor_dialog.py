@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from jetfleet.boards.board import Board
 from jetfleet.fleet.boards.doctor import Result
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import Tone
+from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.status_list import StatusList
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
 from jetfleet.health.outcome import summary_text

@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from jetfleet.fleet.boards.discovery import Find, own_networks
 from jetfleet.gui.boards.add_dialog import BoardDialog
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import Tone
+from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.forms import FormDialog
 from jetfleet.gui.widgets.record_table import Column, RecordTable
 from jetfleet.text import listed

@@ -10,7 +10,7 @@ from jetfleet.boards.board import Board
 from jetfleet.errors import JetfleetError, LoginError, OfflineError, SecretNeededError, UnknownHostKeyError
 from jetfleet.fleet.connection.login import Answers
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import Tone, state_tone
+from jetfleet.gui.theme.colours import Tone, state_tone
 from jetfleet.gui.widgets.checkbox_table import CheckboxRow, CheckboxTable
 from jetfleet.gui.widgets.login_dialog import LoginDialog
 from jetfleet.ssh.credentials import PASSWORD

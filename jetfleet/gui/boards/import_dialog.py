@@ -9,7 +9,8 @@ from jetfleet.api.records.board_admin import ImportEntry
 from jetfleet.exchange.boards.resolve_address import ResolvedBoard
 from jetfleet.gui.boards.first_login_dialog import FirstLoginDialog
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import Tone, tint
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.theme.style import tint
 from jetfleet.gui.widgets.checkbox_table import CheckboxRow, CheckboxTable
 from jetfleet.gui.widgets.forms import FormDialog, show_abridged
 from jetfleet.gui.widgets.prompts import choose_file

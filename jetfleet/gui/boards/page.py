@@ -1,31 +1,24 @@
 """The table of boards, above the details of the selected one."""
 
-import sys
 from dataclasses import dataclass
-from functools import partial
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from PySide6.QtCore import QProcess
 from PySide6.QtWidgets import QMenu, QWidget
 
 from jetfleet.boards.board import NEEDS_REVIEW, Board
 from jetfleet.fleet.boards.bulk_login import awaits_first_login
 from jetfleet.fleet.events import Snapshot
-from jetfleet.gui.boards.actions import BoardActions
+from jetfleet.gui.boards.actions import BoardActions, log_in
 from jetfleet.gui.boards.details import BoardDetails
+from jetfleet.gui.boards.lab_actions import scan_boards
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import Tone, state_tone, tint
 from jetfleet.gui.monitor.delegates import LiveColumn
+from jetfleet.gui.theme.colours import Tone, state_tone
+from jetfleet.gui.theme.style import tint
 from jetfleet.gui.widgets.forms import fill_with_form
-from jetfleet.gui.widgets.prompts import choose_file, choose_where_to_save
 from jetfleet.gui.widgets.record_table import Column, RecordTable
 from jetfleet.messages import boards_and_builds as wording
 from jetfleet.planning.plan import Plan
-from jetfleet.text import counted, listed
-
-if TYPE_CHECKING:
-    from jetfleet.api.records.boards import BoardInfo
+from jetfleet.text import listed
 
 
 @dataclass(frozen=True)
@@ -68,8 +61,7 @@ class BoardsPage(QWidget):
         LiveColumn(ui.table, 2, bridge.live, lambda row: self._table.records[row].board)
         bridge.settings.keep_order("boards", ui.table)
         ui.table.activated.connect(lambda: bridge.readings_wanted.emit(self._selected()))
-        ui.demo_button.setVisible(sys.platform == "linux")
-        ui.demo_button.clicked.connect(self._try_demo)
+        ui.demo_button.hide()
         self.details = BoardDetails(bridge)
         ui.details_holder.layout().addWidget(self.details)
         self.board_actions = BoardActions(bridge, self, self._selected)
@@ -77,13 +69,13 @@ class BoardsPage(QWidget):
         self.menu.addActions(self.board_actions.all)
         ui.table.addActions(self.board_actions.all)
         ui.more_button.setMenu(self.menu)
-        ui.add_button.clicked.connect(self.add_board)
-        ui.empty_button.clicked.connect(self.add_board)
-        ui.import_button.clicked.connect(self.choose_list)
-        ui.find_button.clicked.connect(self.find_boards)
+        ui.add_button.clicked.connect(bridge.add_board_wanted)
+        ui.empty_button.clicked.connect(bridge.add_board_wanted)
+        ui.import_button.clicked.connect(bridge.import_boards_wanted)
+        ui.find_button.clicked.connect(bridge.find_boards_wanted)
         tint(ui.waiting, Tone.WARNING)
-        ui.waiting_button.clicked.connect(lambda: self.board_actions.log_in_to_all(self._waiting()))
-        ui.scan_button.clicked.connect(self.scan)
+        ui.waiting_button.clicked.connect(lambda: log_in(bridge, self, self._waiting(), together=True))
+        ui.scan_button.clicked.connect(lambda: scan_boards(bridge))
         ui.build_button.clicked.connect(self.board_actions.build.trigger)
         ui.rebuild_button.clicked.connect(self.board_actions.rebuild.trigger)
         self.details.ui.selftest_button.clicked.connect(self.board_actions.selftest.trigger)
@@ -91,47 +83,8 @@ class BoardsPage(QWidget):
         bridge.lab_changed.connect(self._show_boards)
         self._show_selection()
 
-    def add_board(self) -> None:
-        from jetfleet.gui.boards.add_dialog import BoardDialog
-
-        BoardDialog(self._bridge, self).show()
-
-    def choose_list(self) -> None:
-        choose_file(self, "Choose a CSV file, an Ansible inventory or an ssh config", self.import_boards)
-
-    def import_boards(self, path: Path) -> None:
-        from jetfleet.gui.boards.import_dialog import ImportDialog  # Imported late, for a faster start.
-
-        ImportDialog(self._bridge, self, path).show()
-
-    def export_boards(self, suggested_name: str) -> None:
-        def write(path: Path) -> None:
-            # The file dialog has already asked whether to replace the file.
-            boards = self._bridge.api.export_boards(path, overwrite=True)
-            self._bridge.post(self._bridge.status.emit, f"Wrote {counted(len(boards), 'board')} to {path}.")
-
-        choose_where_to_save(
-            self, "Export the boards", suggested_name, lambda path: self._bridge.run(partial(write, path))
-        )
-
-    def find_boards(self) -> None:
-        from jetfleet.gui.boards.find_dialog import FindDialog
-
-        FindDialog(self._bridge, self).show()
-
-    def scan(self) -> None:
-        boards = self._bridge.snapshot.boards
-        self._bridge.status.emit(f"Scanning {counted(len(boards), 'board')}…")
-        self._bridge.run(partial(self._bridge.api.scan, boards), self._report_scan)
-
-    def _try_demo(self) -> None:
-        """Starts the demo in a separate process, so that it cannot change this lab or its keyring."""
-        QProcess.startDetached(sys.executable, ["-P", "-m", "jetfleet", "demo"])
-        self._bridge.status.emit("The simulated lab will open in a new window in a few seconds.")
-
-    def _report_scan(self, boards: list["BoardInfo"]) -> None:
-        answered = sum(not board.error for board in boards)
-        self._bridge.status.emit(f"{answered} of {counted(len(boards), 'board')} answered.")
+    def show_board(self, board_id: str) -> None:
+        self._table.select(board_id)
 
     def _selected(self) -> list[Board]:
         return [row.board for row in self._table.selected()]
@@ -153,6 +106,7 @@ class BoardsPage(QWidget):
     def _show_selection(self) -> None:
         ui, selected = self.ui, self._selected()
         self.board_actions.enable()
+        self._bridge.selected_board_ids = {board.id for board in selected}
         ui.scan_button.setEnabled(bool(self._bridge.snapshot.boards))
         for button in (ui.build_button, ui.rebuild_button, ui.more_button):
             button.setEnabled(bool(selected))

@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 from jetfleet.api.records.board_admin import RebootResult
 from jetfleet.boards.board import Board
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import Tone
+from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
 from jetfleet.text import listed
 

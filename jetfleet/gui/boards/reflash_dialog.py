@@ -9,7 +9,8 @@ from jetfleet.boards.board import Board
 from jetfleet.errors import DifferentBoardError, HostKeyChangedError
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.sync_runner import start_sync
-from jetfleet.gui.core.theme import Tone, tint
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.theme.style import tint
 from jetfleet.gui.widgets.login_dialog import LoginDialog
 from jetfleet.planning.assignments import assigned_paths
 from jetfleet.planning.plan import SyncOptions

@@ -11,7 +11,7 @@ from jetfleet.errors import JetfleetError
 from jetfleet.fleet.boards.removal_report import Removal
 from jetfleet.fleet.parallel import partition_results
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import Tone
+from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
 from jetfleet.text import counted, listed
 

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 from jetfleet.boards.board import Board
 from jetfleet.fleet.boards.run_and_reboot import CommandResult
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import Tone, fixed_font
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.theme.fonts import fixed_font
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
 from jetfleet.planning.setup import shell_command
 from jetfleet.text import counted, listed

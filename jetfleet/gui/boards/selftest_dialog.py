@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from jetfleet.api.records.selftest import SelftestCheck, SelftestResult, saved_report_text
 from jetfleet.boards.board import Board
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import Tone
+from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.forms import FormDialog
 from jetfleet.gui.widgets.prompts import choose_where_to_save
 from jetfleet.gui.widgets.status_list import StatusList

@@ -12,7 +12,7 @@ from jetfleet.errors import InputError
 from jetfleet.fleet.setup.edit import BoardPreview, SetupEdit, check_possible
 from jetfleet.gui.boards.setup_form import SetupForm
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import Tone
+from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.prompts import choose_file, choose_files
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
 from jetfleet.planning.assignments import all_targets

@@ -9,7 +9,8 @@ from PySide6.QtCore import Qt
 from jetfleet.boards.telemetry.channels import RAM
 from jetfleet.boards.telemetry.series import Series
 from jetfleet.gui.charts.chart_stack import BRIEF, Charts
-from jetfleet.gui.core.theme import Tone, colour, curve_colour, small_font
+from jetfleet.gui.theme.colours import Tone, colour, curve_colour
+from jetfleet.gui.theme.fonts import TextStyle, font
 
 _MIN_SPAN_S = 5
 
@@ -19,7 +20,7 @@ class BuildCharts(Charts):
         self.total_ram_line = pg.InfiniteLine(angle=0)
         self._total_ram_label = pg.InfLineLabel(self.total_ram_line, position=0.005, anchors=[(0, 1), (0, 1)])
         # The font is small, because a low chart has few pixels above this line.
-        self._total_ram_label.setFont(small_font())
+        self._total_ram_label.setFont(font(TextStyle.SMALL))
         self._total_ram_label.textItem.document().setDocumentMargin(0)
         self.peak = pg.ScatterPlotItem(size=8, pen=None)
         self._peak_label = pg.TextItem()

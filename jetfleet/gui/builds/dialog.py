@@ -10,7 +10,7 @@ from jetfleet.builders.build_record import Build
 from jetfleet.builders.registry import findings
 from jetfleet.fleet.models.key_viewers import exposures_on
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import Tone
+from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.board_checklist import BoardChecklist
 from jetfleet.gui.widgets.key_prompt import ask_about_keys
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog

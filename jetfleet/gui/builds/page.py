@@ -9,7 +9,7 @@ from PySide6.QtWidgets import QWidget
 from jetfleet.builders.build_record import Build
 from jetfleet.fleet.events import Snapshot
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import state_tone
+from jetfleet.gui.theme.colours import state_tone
 from jetfleet.gui.widgets.forms import fill_with_form, offer_in_menu
 from jetfleet.gui.widgets.record_table import Column, RecordTable
 from jetfleet.messages.boards_and_builds import marked_state_text, state_text, unchecked_mark

@@ -3,15 +3,15 @@
 from collections.abc import Sequence
 from functools import partial
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QTreeWidget, QTreeWidgetItem, QWidget
+from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem, QWidget
 
 from jetfleet.builders.build_record import Build
 from jetfleet.diagnosis.figures import AGREES, DIFFERS, Agreement, Report
 from jetfleet.fleet.builds.results import AGREEMENT_HEADINGS, agreement_cells, layer_cells
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import Tone, icon
-from jetfleet.gui.widgets.forms import fill_with_form
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.theme.icons import icon
+from jetfleet.gui.widgets.forms import Dialog, fill_with_form
 from jetfleet.messages.boards_and_builds import checks_text
 
 _TONES = {AGREES: Tone.GOOD, DIFFERS: Tone.BAD}
@@ -51,11 +51,10 @@ class ReportView(QWidget):
         ui.tabs.setVisible(any(lists.values()))
 
 
-class ReportDialog(QDialog):
+class ReportDialog(Dialog):
     def __init__(self, bridge: Bridge, parent: QWidget, build: Build) -> None:
         super().__init__(parent)
         self.setWindowTitle(f"Build {build.short_id}")
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.ui = fill_with_form(self, "report_dialog")
         self.view = ReportView(bridge)
         self.ui.holder.layout().addWidget(self.view)

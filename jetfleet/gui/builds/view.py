@@ -18,9 +18,11 @@ from jetfleet.gui.builds.log_reader import BuildLogReader
 from jetfleet.gui.builds.report_view import ReportDialog
 from jetfleet.gui.charts.chart_export import ChartExport
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import Tone, fixed_font, state_tone, tint
 from jetfleet.gui.logs.model import MarkedPiece
 from jetfleet.gui.logs.view import LogView
+from jetfleet.gui.theme.colours import Tone, state_tone
+from jetfleet.gui.theme.fonts import fixed_font
+from jetfleet.gui.theme.style import tint
 from jetfleet.gui.widgets.forms import fill_with_form
 from jetfleet.gui.widgets.prompts import confirm
 from jetfleet.messages import boards_and_builds as wording
@@ -54,7 +56,7 @@ class BuildView(QWidget):
         self.fixes = FixButtons(bridge, ui.fixes)
         ui.charts_holder.layout().addWidget(self.charts)
         ui.splitter.setSizes([560, 340])
-        ui.command.setFont(fixed_font(scale=0.85))
+        ui.command.setFont(fixed_font())
         ui.command.setWordWrapMode(QTextOption.WrapMode.WrapAnywhere)
         ui.command.setFixedHeight(3 * ui.command.fontMetrics().lineSpacing() + 12)
         ui.title.setMinimumWidth(120)

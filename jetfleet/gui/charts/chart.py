@@ -6,14 +6,13 @@ from dataclasses import dataclass
 
 import numpy as np
 import pyqtgraph as pg
-from PySide6.QtGui import QPalette
 
 from jetfleet.boards.telemetry.channels import UNITS
 from jetfleet.boards.telemetry.series import Series, Values
 from jetfleet.gui.charts.legend import Entry, Legend
 from jetfleet.gui.charts.peak_curve import PeakCurve
 from jetfleet.gui.charts.pixel_columns import Timeline
-from jetfleet.gui.core.theme import Tone, colour, curve_colour, palette_colour
+from jetfleet.gui.theme.colours import Surface, Tone, colour, curve_colour
 
 _AXIS_WIDTH = 62
 
@@ -60,7 +59,7 @@ class Chart:
         self.axis.setPen(muted)
         self.axis.setTextPen(muted)
         self.axis.setLabel(UNITS[self.kind.title], color=muted.name())
-        self.cursor.setPen(palette_colour(QPalette.ColorRole.Text))
+        self.cursor.setPen(colour(Surface.TEXT))
 
     def show_curves(self, sources: Mapping[str, Series], notice: str) -> None:
         """Shows all curves of one source, or the first curve of each of several sources."""

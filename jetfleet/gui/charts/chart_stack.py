@@ -6,13 +6,12 @@ from typing import Any
 
 import pyqtgraph as pg
 from PySide6.QtCore import QEvent, QPointF, Signal
-from PySide6.QtGui import QPalette
 
 from jetfleet.boards.telemetry.channels import CORES, DLA, LOAD, MEMORY, POWER, SENSORS, TEMPERATURE
 from jetfleet.boards.telemetry.series import Series
 from jetfleet.gui.charts.chart import Chart, ChartKind
 from jetfleet.gui.charts.time_axis import TimeAxis
-from jetfleet.gui.core.theme import palette_colour
+from jetfleet.gui.theme.colours import Surface, colour
 
 _NO_POWER = "No power readings. On some JetPack releases, tegrastats shows them to root only."
 BRIEF = (
@@ -98,7 +97,7 @@ class Charts(pg.GraphicsLayoutWidget):  # type: ignore[misc]
         return {name: series.between(*self.top.viewRange()[0]) for name, series in self.sources.items()}
 
     def restyle(self) -> None:
-        self.setBackground(palette_colour(QPalette.ColorRole.Base))
+        self.setBackground(colour(Surface.CARD))
         for chart in self.by_title.values():
             chart.restyle()
         self.show_sources(self.sources, self._span, self.by_title[MEMORY].notice.text)

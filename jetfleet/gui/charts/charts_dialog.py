@@ -4,8 +4,7 @@ from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from jetfleet.boards.telemetry.capture import series_of_capture
 from jetfleet.boards.telemetry.series import Series
@@ -16,13 +15,13 @@ from jetfleet.gui.charts.chart import ChartKind
 from jetfleet.gui.charts.chart_export import ChartExport
 from jetfleet.gui.charts.chart_stack import DETAILED, OVERLAID, Charts
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.widgets.forms import fill_with_form
+from jetfleet.gui.widgets.forms import Dialog, fill_with_form
 
 # The readings by the name of their source, and a hint that explains the time axis.
 _Readings = tuple[dict[str, Series], str]
 
 
-class ChartsDialog(QDialog):
+class ChartsDialog(Dialog):
     def __init__(
         self,
         bridge: Bridge,
@@ -34,7 +33,6 @@ class ChartsDialog(QDialog):
         super().__init__(parent)
         self.ui = fill_with_form(self, "charts_dialog")
         self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.charts = Charts(kinds)
         self.ui.holder.layout().addWidget(self.charts)
         self.ui.export_button.setMenu(ChartExport(bridge, self, lambda: self.charts, has_dates=False))

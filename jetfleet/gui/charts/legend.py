@@ -7,10 +7,11 @@ from dataclasses import dataclass
 
 import pyqtgraph as pg
 from PySide6.QtCore import QRectF, Qt
-from PySide6.QtGui import QColor, QFontMetricsF, QPainter, QPalette
+from PySide6.QtGui import QColor, QFontMetricsF, QPainter
 from PySide6.QtWidgets import QGraphicsItem, QSizePolicy
 
-from jetfleet.gui.core.theme import Tone, colour, palette_colour, small_font
+from jetfleet.gui.theme.colours import Surface, Tone, colour
+from jetfleet.gui.theme.fonts import TextStyle, font
 
 _SWATCH, _GAP = 8, 4
 _MAX_TOOLTIP_ROWS = 32
@@ -29,7 +30,7 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         super().__init__()
         self._title = title
         self.entries: Sequence[Entry] = []
-        self._font, self._bold = small_font(), small_font(is_bold=True)
+        self._font, self._bold = font(TextStyle.SMALL), font(TextStyle.SMALL_STRONG)
         self._metrics, self._bold_metrics = QFontMetricsF(self._font), QFontMetricsF(self._bold)
         self._cell_width = 1.0
         self.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Ignored)
@@ -86,7 +87,7 @@ class Legend(pg.GraphicsWidget):  # type: ignore[misc]
         cell.setLeft(cell.left() + _SWATCH + _GAP)
         name_width = cell.width() - self._reading_width(entry) - _GAP
         name = self._metrics.elidedText(entry.name, Qt.TextElideMode.ElideMiddle, name_width)
-        painter.setPen(palette_colour(QPalette.ColorRole.Text) if entry.colour else colour(Tone.NEUTRAL))
+        painter.setPen(colour(Surface.TEXT) if entry.colour else colour(Tone.NEUTRAL))
         painter.setFont(self._font)
         painter.drawText(cell, Qt.TextFlag.TextSingleLine, name)
         cell.setLeft(cell.left() + self._metrics.horizontalAdvance(name) + _GAP)

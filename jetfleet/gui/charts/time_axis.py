@@ -10,7 +10,7 @@ import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from jetfleet.gui.core.theme import Tone, colour
+from jetfleet.gui.theme.colours import Tone, colour
 from jetfleet.text import duration_text
 
 _HOUR_S, _DAY_S = 3600, 86_400

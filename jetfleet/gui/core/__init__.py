@@ -1,1 +1,1 @@
-"""The parts that all pages share: worker threads, settings, the theme and recent readings."""
+"""The parts that all pages share: worker threads, settings and recent readings."""

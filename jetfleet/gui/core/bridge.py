@@ -3,7 +3,8 @@
 Workers never call Qt, not even to emit a signal. They put calls in a queue, which the GUI thread runs.
 """
 
-from collections.abc import Callable
+from collections import deque
+from collections.abc import Callable, Collection
 from concurrent.futures import Future
 from functools import partial
 from queue import SimpleQueue
@@ -13,6 +14,8 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from shiboken6 import isValid
 
 from jetfleet.api.lab_api import LabApi
+from jetfleet.boards.board import Board
+from jetfleet.builders.build_record import Build
 from jetfleet.errors import describe
 from jetfleet.fleet.events import (
     Activity,
@@ -36,24 +39,31 @@ from jetfleet.planning.engine_status import Action, Cell
 from jetfleet.planning.plan import SyncOptions
 
 _DRAIN_EVERY_MS = 30
+_MAX_ALERTS = 200
 
 
 class Bridge(QObject):
     lab_changed = Signal(object)
     activity = Signal(object)
-    transfer = Signal(object)
-    # A notice stays until the user dismisses it.
+    # Both are shown as a toast, and kept under Messages. A notice is a warning, and counts as unread.
     notice = Signal(str)
-    # The problems of a rebuild. They replace those of the previous rebuild.
-    sync_notices = Signal(list)
-    # A status disappears after a few seconds.
     status = Signal(str)
     reading = Signal(object)
     alert = Signal(object)
     model_added = Signal()
     # Each `*_wanted` signal asks the main window to show something. This one shows these boards' readings.
     readings_wanted = Signal(object)
+    alerts_wanted = Signal()
+    # These take the name of a page, the id of a build, the id of a board, and the name of a model.
+    page_wanted = Signal(str)
     build_wanted = Signal(str)
+    board_wanted = Signal(str)
+    model_wanted = Signal(str)
+    add_board_wanted = Signal()
+    find_boards_wanted = Signal()
+    import_boards_wanted = Signal()
+    add_model_wanted = Signal()
+    assign_wanted = Signal()
     engines_wanted = Signal()
     # These two open the Build dialog and the Rebuild dialog for the given boards.
     new_build_wanted = Signal(object)
@@ -72,6 +82,14 @@ class Bridge(QObject):
         self.monitor.read_as_root(str(self.settings.value("as_root", "")).split())
         self.watcher = Watcher(lab, self.monitor)
         self.live = RecentReadings()
+        # The queued and running builds of the snapshot, newest first.
+        self.active_builds: list[Build] = []
+        # The alerts since the window was opened, newest first.
+        self.alerts: deque[Alert] = deque(maxlen=_MAX_ALERTS)
+        # The uploads that are under way, by the name of the board.
+        self.transfers: dict[str, Transfer] = {}
+        # The boards that were last selected on any page. The Board menu acts on them.
+        self.selected_board_ids: Collection[str] = ()
         self.activities: dict[str, Activity] = {}
         self.syncs: dict[int, SyncOptions] = {}
         self._calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
@@ -79,6 +97,9 @@ class Bridge(QObject):
         timer = QTimer(self, interval=_DRAIN_EVERY_MS)
         timer.timeout.connect(self.drain)
         timer.start()
+
+    def selected_boards(self) -> list[Board]:
+        return [board for board in self.snapshot.boards if board.id in self.selected_board_ids]
 
     def is_waiting(self, cell: Cell) -> bool:
         """Returns whether a sync of this window will work on the cell, but has not started on it yet."""
@@ -128,15 +149,19 @@ class Bridge(QObject):
         elif isinstance(event, MemoryHolders):
             self.live.largest_processes[event.board_id] = event.processes
         elif isinstance(event, Alert):
+            self.alerts.appendleft(event)
             self.alert.emit(event)
         elif isinstance(event, Snapshot):
             self.snapshot = event
+            self.active_builds = [build for build in event.builds if build.is_active]
             self.lab_changed.emit(event)
         elif isinstance(event, Activity):
             self.activities[event.build_id] = event
             self.activity.emit(event)
         elif isinstance(event, Transfer):
-            self.transfer.emit(event)
+            self.transfers[event.board] = event
+            if event.sent >= event.total:
+                del self.transfers[event.board]
         elif isinstance(event, Notice):
             self.notice.emit(event.text)
         elif isinstance(event, SetupChanged):

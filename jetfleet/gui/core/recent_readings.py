@@ -11,7 +11,7 @@ from PySide6.QtGui import QPainter, QPen
 from jetfleet.boards.telemetry.tegrastats import Sample
 from jetfleet.fleet.events import Reading
 from jetfleet.fleet.monitoring.telemetry import GAP_S
-from jetfleet.gui.core.theme import Tone, colour, curve_colour
+from jetfleet.gui.theme.colours import Tone, colour, curve_colour
 
 _SPAN_S = 120
 _STEP_S = 2
@@ -73,19 +73,25 @@ class RecentReadings:
         sample = self.sample(board_id)
         return "–" if sample is None or gauge.fraction(sample) is None else gauge.text(sample)
 
-    def draw(self, painter: QPainter, area: QRectF, board_id: str, gauge: Gauge) -> None:
-        index, now, sample = GAUGES.index(gauge), time.time(), self.sample(board_id)
-        right, bottom, per_second, height = area.right(), area.bottom(), area.width() / _SPAN_S, area.height()
-        runs: list[list[QPointF]] = []
-        last_at = 0.0
+    def history(self, board_id: str, gauge: Gauge) -> list[list[tuple[float, float]]]:
+        """Returns the age in seconds and the fraction of each recent step. A gap starts a new list."""
+        index, now, last_at = GAUGES.index(gauge), time.time(), 0.0
+        runs: list[list[tuple[float, float]]] = []
         for at, fractions in self._steps.get(board_id, ()):
             if (fraction := fractions[index]) is not None and now - at <= _SPAN_S:
                 if at - last_at > GAP_S + _STEP_S:
                     runs.append([])
-                runs[-1].append(
-                    QPointF(right - (now - at) * per_second, bottom - min(1, max(0, fraction)) * height)
-                )
+                runs[-1].append((now - at, min(1, max(0, fraction))))
                 last_at = at
+        return runs
+
+    def draw(self, painter: QPainter, area: QRectF, board_id: str, gauge: Gauge) -> None:
+        index, sample = GAUGES.index(gauge), self.sample(board_id)
+        right, bottom, per_second, height = area.right(), area.bottom(), area.width() / _SPAN_S, area.height()
+        runs = [
+            [QPointF(right - age * per_second, bottom - fraction * height) for age, fraction in run]
+            for run in self.history(board_id, gauge)
+        ]
         painter.fillRect(area, colour(Tone.NEUTRAL, 22))
         if sample is None:
             painter.setPen(QPen(colour(Tone.NEUTRAL), 1))

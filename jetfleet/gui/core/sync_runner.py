@@ -8,7 +8,6 @@ from jetfleet.builders.build_record import Build
 from jetfleet.fleet.sync.run import SyncOutcome
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.messages.boards_and_builds import boards_to_restart_text, unchecked_mark
-from jetfleet.messages.plan import cell_detail
 from jetfleet.planning.application import ApplicationState, down_problem
 from jetfleet.planning.plan import SyncOptions
 from jetfleet.text import counted
@@ -33,7 +32,8 @@ def start_sync(
 def _report(bridge: Bridge, outcome: SyncOutcome) -> None:
     ready = [build for build in outcome.builds if build.has_passed]
     bridge.status.emit(_summary(ready, outcome.is_complete))
-    bridge.sync_notices.emit(_notices(outcome, ready))
+    for notice in _notices(outcome, ready):
+        bridge.notice.emit(notice)
 
 
 def _summary(ready: Sequence[Build], is_complete: bool) -> str:
@@ -51,15 +51,10 @@ def _summary(ready: Sequence[Build], is_complete: bool) -> str:
 
 
 def _notices(outcome: SyncOutcome, ready: Sequence[Build]) -> list[str]:
-    # An application that is down has its own banner.
+    # An application that is down is listed under "Needs you".
     shown_elsewhere = {
         down_problem(cell.board) for cell in outcome.cells if cell.application is ApplicationState.DOWN
     }
     notices = [problem for problem in outcome.problems if problem not in shown_elsewhere]
     notices += [build.detail for build in ready if build.detail and build.state == "ready"]
-    if len(outcome.unmet) == 1:
-        [cell] = outcome.unmet
-        notices.append(f"{cell.model.name} on {cell.board.name} is not ready. {cell_detail(cell)}")
-    elif outcome.unmet:
-        notices.append(f"{counted(len(outcome.unmet), 'engine')} are not ready. See the Engines page.")
     return [*dict.fromkeys(notices)]

@@ -10,7 +10,8 @@ from jetfleet.boards.board import Board
 from jetfleet.fleet.events import Snapshot
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.filters import filtered_grid
-from jetfleet.gui.core.theme import Tone, colour, icon, state_tone
+from jetfleet.gui.theme.colours import Tone, colour, state_tone
+from jetfleet.gui.theme.icons import icon
 from jetfleet.gui.widgets.record_table import NO_PARENT, Index, plain_tooltip
 from jetfleet.messages.boards_and_builds import ABSENT
 from jetfleet.messages.plan import cell_text

@@ -10,7 +10,7 @@ from jetfleet.fleet.sync.preview import Preview
 from jetfleet.gui.boards.reflash_dialog import offer_trust
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.sync_runner import start_sync
-from jetfleet.gui.core.theme import state_tone
+from jetfleet.gui.theme.colours import state_tone
 from jetfleet.gui.widgets.key_prompt import ask_about_keys
 from jetfleet.gui.widgets.record_table import Column, RecordTable
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog

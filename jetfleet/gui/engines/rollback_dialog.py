@@ -12,8 +12,8 @@ from jetfleet.errors import JetfleetError
 from jetfleet.fleet.builds.validate import ApprovalNeededError
 from jetfleet.fleet.parallel import for_each
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import Tone
 from jetfleet.gui.lab.approval_dialog import ApprovalDialog
+from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
 from jetfleet.messages.boards_and_builds import kept_text
 from jetfleet.planning.engine_status import Cell

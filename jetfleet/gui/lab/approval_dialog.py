@@ -8,7 +8,7 @@ from PySide6.QtWidgets import QWidget
 
 from jetfleet.api.records.whole_lab import Approval
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import fixed_font
+from jetfleet.gui.theme.fonts import fixed_font
 from jetfleet.gui.widgets.forms import FormDialog
 from jetfleet.models.version import ModelVersion
 

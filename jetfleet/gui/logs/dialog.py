@@ -3,9 +3,8 @@
 from functools import partial
 from pathlib import Path
 
-from PySide6.QtCore import Qt
 from PySide6.QtGui import QKeySequence, QShortcut
-from PySide6.QtWidgets import QDialog, QWidget
+from PySide6.QtWidgets import QWidget
 
 from jetfleet.boards.telemetry.tegrastats import Sample, read_capture
 from jetfleet.diagnosis.context import FailureContext
@@ -16,14 +15,15 @@ from jetfleet.diagnosis.root_cause import Diagnosis, diagnose_log
 from jetfleet.diagnosis.rules import load_rules, strict_rules
 from jetfleet.errors import describe
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import Tone, tint
 from jetfleet.gui.logs.model import MarkedPiece
 from jetfleet.gui.logs.view import LogView
-from jetfleet.gui.widgets.forms import fill_with_form
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.theme.style import tint
+from jetfleet.gui.widgets.forms import Dialog, fill_with_form
 from jetfleet.gui.widgets.prompts import choose_file
 
 
-class LogDialog(QDialog):
+class LogDialog(Dialog):
     def __init__(self, bridge: Bridge, parent: QWidget, path: Path) -> None:
         super().__init__(parent)
         self._bridge = bridge
@@ -32,7 +32,6 @@ class LogDialog(QDialog):
         self.found: Diagnosis | None = None
         self.ui = ui = fill_with_form(self, "log_dialog")
         self.setWindowTitle(path.name)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
         self.log = LogView(has_times=False)
         ui.log_holder.layout().addWidget(self.log)
         for keys, action in {

@@ -11,7 +11,9 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
 from jetfleet.diagnosis.logs.index import LazyLog, Piece, Reader
 from jetfleet.diagnosis.logs.levels import Level, LogLine
-from jetfleet.gui.core.theme import Tone, colour, fixed_font, icon
+from jetfleet.gui.theme.colours import Tone, colour
+from jetfleet.gui.theme.fonts import fixed_font
+from jetfleet.gui.theme.icons import icon
 from jetfleet.gui.widgets.record_table import NO_PARENT, Index
 
 MARK, TIME, TEXT = range(3)

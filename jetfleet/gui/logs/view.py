@@ -12,8 +12,8 @@ from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QWid
 
 from jetfleet.diagnosis.logs.index import Reader
 from jetfleet.diagnosis.logs.levels import Level
-from jetfleet.gui.core.theme import fixed_font
 from jetfleet.gui.logs.model import MARK, TEXT, TIME, LogFilter, LogModel, MarkedPiece
+from jetfleet.gui.theme.fonts import fixed_font
 from jetfleet.gui.widgets.empty_state import NO_MATCH, EmptyState
 from jetfleet.gui.widgets.forms import fill_with_form
 from jetfleet.text import counted, duration_text

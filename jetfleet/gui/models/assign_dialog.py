@@ -7,7 +7,6 @@ from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QTableWidgetItem, QWidget
 
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import outline_ticks
 from jetfleet.gui.widgets.forms import FormDialog
 from jetfleet.gui.widgets.record_table import plain_tooltip, tidy_table
 from jetfleet.planning.assignments import all_targets
@@ -28,7 +27,6 @@ class AssignDialog(FormDialog):
         self._stored: dict[str, str] = {}
         ui = self.ui
         tidy_table(ui.targets)
-        outline_ticks(ui.targets)
         ui.targets.setColumnWidth(_TARGET, 340)
         ui.targets.itemChanged.connect(self._on_edited)
         ui.model.addItems([model.name for model in self._snapshot.models])

@@ -47,6 +47,9 @@ class ModelsPage(QWidget):
         bridge.lab_changed.connect(self._show_models)
         self._enable_buttons()
 
+    def show_model(self, name: str) -> None:
+        self.table.select(name)
+
     def choose_model(self) -> None:
         from jetfleet.gui.models.dialog import MODEL_FILTER
 

@@ -8,7 +8,7 @@ from PySide6.QtGui import QPainter
 from jetfleet.builders.build_record import Build
 from jetfleet.gui.charts.chart_stack import Charts
 from jetfleet.gui.charts.peak_curve import ViewFiller
-from jetfleet.gui.core.theme import colour, state_tone
+from jetfleet.gui.theme.colours import colour, state_tone
 
 
 class BuildRegions:

@@ -3,12 +3,13 @@
 from collections.abc import Callable
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt, QTimer
-from PySide6.QtGui import QPainter, QPalette, QPen
+from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QListView, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from jetfleet.boards.board import Board
 from jetfleet.gui.core.recent_readings import GAUGES, RecentReadings
-from jetfleet.gui.core.theme import Tone, colour, icon, palette_colour, state_tone
+from jetfleet.gui.theme.colours import Surface, Tone, colour, state_tone
+from jetfleet.gui.theme.icons import icon
 from jetfleet.gui.widgets.record_table import Index
 from jetfleet.messages import boards_and_builds as wording
 
@@ -88,7 +89,7 @@ class Cards(QStyledItemDelegate):
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         board, height, muted = self._board_at(index.row()), self._row_height, colour(Tone.NEUTRAL)
         is_selected = bool(option.state & QStyle.StateFlag.State_Selected)
-        text_colour = palette_colour(QPalette.ColorRole.Text)
+        text_colour = colour(Surface.TEXT)
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         painter.setPen(

@@ -11,8 +11,8 @@ from jetfleet.boards.board import Board
 from jetfleet.fleet.events import Alert, Snapshot
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.filters import board_words
-from jetfleet.gui.core.theme import Tone
 from jetfleet.gui.monitor.delegates import Cards
+from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.forms import fill_with_form, offer_in_menu
 from jetfleet.gui.widgets.record_table import Column, RecordTable
 from jetfleet.messages import boards_and_builds as wording
@@ -27,7 +27,6 @@ def _alert_tone(alert: Alert) -> Tone:
     return Tone.WARNING if alert.has_caveat else Tone.GOOD
 
 
-_MAX_ALERTS = 200
 _CARD: Column[Board] = Column("Board", board_words)
 _ALERTS: list[Column[Alert]] = [
     Column(
@@ -43,7 +42,6 @@ class MonitorPage(QWidget):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
-        self._alerts: list[Alert] = []
         self._remarks: dict[str, str] = {}
         self.ui = ui = fill_with_form(self, "monitor_page")
         ui.cards.setViewMode(QListView.ViewMode.IconMode)
@@ -70,7 +68,8 @@ class MonitorPage(QWidget):
         ui.alerts.activated.connect(self._open_alert)
         offer_in_menu(ui.cards, [ui.open_button])
         bridge.lab_changed.connect(self._show_boards)
-        bridge.alert.connect(self._add_alert)
+        bridge.alert.connect(self._show_alerts)
+        self._show_alerts()
         self._update_open_button()
 
     @cached_property
@@ -81,10 +80,6 @@ class MonitorPage(QWidget):
         view.ui.back_button.clicked.connect(self.show_cards)
         self.ui.stack.addWidget(view)
         return view
-
-    @property
-    def shows_alerts(self) -> bool:
-        return self.isVisible() and self.ui.stack.currentIndex() == 0
 
     def show_cards(self) -> None:
         self.ui.stack.setCurrentIndex(0)
@@ -120,9 +115,8 @@ class MonitorPage(QWidget):
         self.cards.set_records(snapshot.boards)
         self.ui.content.setCurrentWidget(self.ui.filled if snapshot.boards else self.ui.empty)
 
-    def _add_alert(self, alert: Alert) -> None:
-        self._alerts = [alert, *self._alerts[: _MAX_ALERTS - 1]]
-        self.alerts.set_records(self._alerts)
+    def _show_alerts(self) -> None:
+        self.alerts.set_records([*self._bridge.alerts])
 
 
 def _remark(board: Board, running: str) -> str:

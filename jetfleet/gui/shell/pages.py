@@ -1,53 +1,70 @@
-"""The window's pages, and the list that switches between them. Each page is created on first use."""
+"""The window's pages. Each is imported and created when it is first needed, for a faster start."""
 
-from functools import partial
-from typing import TypeVar, cast
+from dataclasses import dataclass
+from importlib import import_module
+from typing import Any
 
-from PySide6.QtCore import QSize
-from PySide6.QtWidgets import QListWidget, QStackedWidget, QWidget
+from PySide6.QtCore import Signal
+from PySide6.QtWidgets import QStackedWidget, QWidget
 
-from jetfleet.gui.boards.page import BoardsPage
-from jetfleet.gui.builds.page import BuildsPage
-from jetfleet.gui.builds.results_page import ResultsPage
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.engines.page import EnginesPage
-from jetfleet.gui.models.page import ModelsPage
-from jetfleet.gui.monitor.page import MonitorPage
 
-Page = TypeVar("Page", bound=QWidget)
 
-# The pages, in the order of the navigation list.
-_PAGE_TYPES: tuple[type[QWidget], ...] = (
-    BoardsPage,
-    ModelsPage,
-    EnginesPage,
-    BuildsPage,
-    ResultsPage,
-    MonitorPage,
+@dataclass(frozen=True)
+class PageEntry:
+    # The name, with an ampersand before the letter that opens the page from the Go menu.
+    menu_text: str
+    icon: str
+    # The digit of its shortcut. `window.ini` stores the digit minus one.
+    digit: int
+    module: str
+
+    @property
+    def name(self) -> str:
+        return self.menu_text.replace("&", "")
+
+
+# In the order of the sidebar.
+PAGES = (
+    PageEntry("O&verview", "squares-four", 0, "overview.page"),
+    PageEntry("&Boards", "cpu", 1, "boards.page"),
+    PageEntry("&Models", "cube", 2, "models.page"),
+    PageEntry("&Engines", "grid-four", 3, "engines.page"),
+    PageEntry("B&uilds", "wrench", 4, "builds.page"),
+    PageEntry("&Results", "chart-bar", 5, "results.page"),
+    PageEntry("M&onitor", "activity", 6, "monitor.page"),
 )
+_BY_NAME = {entry.name: entry for entry in PAGES}
 
 
-class Pages:
-    def __init__(self, bridge: Bridge, navigation: QListWidget, stack: QStackedWidget) -> None:
-        self._bridge, self._navigation, self._stack = bridge, navigation, stack
-        self._created: dict[type[QWidget], QWidget] = {}
-        for row in range(len(_PAGE_TYPES)):
-            navigation.item(row).setSizeHint(QSize(0, 34))
-        navigation.setStyleSheet("QListWidget { background: transparent; padding-right: 4px; }")
-        navigation.currentRowChanged.connect(lambda row: stack.setCurrentWidget(self.get(_PAGE_TYPES[row])))
-        navigation.setCurrentRow(bridge.settings.number("page", 0) % len(_PAGE_TYPES))
-        navigation.currentRowChanged.connect(partial(bridge.settings.setValue, "page"))
+class Pages(QStackedWidget):
+    page_changed = Signal(str)
 
-    def get(self, page_type: type[Page]) -> Page:
-        if page_type not in self._created:
-            self._created[page_type] = page_type(self._bridge)  # type: ignore[arg-type]
-            self._stack.addWidget(self._created[page_type])
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__()
+        self._bridge = bridge
+        self._created: dict[str, QWidget] = {}
+        self.current_name = ""
+
+    def get(self, name: str) -> Any:
+        """Returns the page with this name. Its class is named after it, as `BoardsPage` is."""
+        if name not in self._created:
+            module = import_module(f"jetfleet.gui.{_BY_NAME[name].module}")
+            self._created[name] = getattr(module, f"{name}Page")(self._bridge)
+            self.addWidget(self._created[name])
             if self._bridge.snapshot.lab_id:
                 self._bridge.lab_changed.emit(self._bridge.snapshot)
-        return cast(Page, self._created[page_type])
+        return self._created[name]
 
-    def show_page(self, page: QWidget) -> None:
-        self.show_row(_PAGE_TYPES.index(type(page)))
+    def open(self, name: str) -> Any:
+        """Shows the page with this name, and returns it."""
+        self.setCurrentWidget(page := self.get(name))
+        if name != self.current_name:
+            self.current_name = name
+            self._bridge.settings.setValue("page", _BY_NAME[name].digit - 1)
+            self.page_changed.emit(name)
+        return page
 
-    def show_row(self, row: int) -> None:
-        self._navigation.setCurrentRow(row)
+    def open_last_page(self) -> None:
+        digit = self._bridge.settings.number("page", -1) + 1
+        self.open(next((entry for entry in PAGES if entry.digit == digit), PAGES[0]).name)

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QListWidget, QListWidgetItem, QMenu
 
 from jetfleet.boards.board import Board
 from jetfleet.builders.base import Finding
-from jetfleet.gui.core.theme import Tone, icon, outline_ticks, state_tone
+from jetfleet.gui.theme.colours import Tone, state_tone
+from jetfleet.gui.theme.icons import icon
 from jetfleet.gui.widgets.record_table import plain_tooltip
 from jetfleet.messages.boards_and_builds import module_text
 
@@ -23,7 +24,6 @@ class BoardChecklist:
         self._boards = boards
         self._wanted: set[str] = set()
         self._refused: set[str] = set()
-        outline_ticks(view)
         for board in boards:
             QListWidgetItem(icon(state_tone(board.state)), _entry(board), view)
         self.tick(ticked_ids)

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtWidgets import QTreeWidget, QTreeWidgetItem
 
-from jetfleet.gui.core.theme import Tone, icon, outline_ticks
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.theme.icons import icon
 from jetfleet.gui.widgets.record_table import plain_tooltip
 
 _WIDEST = 280
@@ -27,7 +28,6 @@ class CheckboxTable:
         self._view = view
         self._tone_column = tone_column
         self._tickable: dict[int, QTreeWidgetItem] = {}
-        outline_ticks(view)
 
     def show(self, rows: Sequence[CheckboxRow]) -> None:
         with QSignalBlocker(self._view):

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Sequence
 from functools import cache
 from importlib.resources import files
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from PySide6.QtCore import QBuffer, QByteArray, QCoreApplication, QPoint, Qt
-from PySide6.QtUiTools import QUiLoader
+from PySide6.QtGui import QKeyEvent
 from PySide6.QtWidgets import (
     QAbstractButton,
     QDialog,
@@ -20,18 +20,26 @@ from shiboken6 import isValid
 
 from jetfleet.errors import describe
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import Tone, tint
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.theme.spacing import PADDING
+from jetfleet.gui.theme.style import Role, set_role, tint
+from jetfleet.gui.widgets.controls import press_focused_button
 from jetfleet.gui.widgets.prompts import choose_file
 from jetfleet.gui.widgets.record_table import plain_tooltip
 
+if TYPE_CHECKING:
+    from PySide6.QtUiTools import QUiLoader
+
 _MAX_MESSAGE_LINES = 6
 # Wayland does not report the height of a title bar.
-_USUAL_FRAME = 40
+USUAL_FRAME = 40
 
 
 @cache
-def _loader() -> QUiLoader:
+def _loader() -> "QUiLoader":
     """Creates the loader without Designer's plugins, which would load Qt Quick. No form uses them."""
+    from PySide6.QtUiTools import QUiLoader  # The first page has no form, and starts sooner without this.
+
     paths = QCoreApplication.libraryPaths()
     QCoreApplication.setLibraryPaths([])
     loader = QUiLoader()
@@ -50,16 +58,29 @@ def fill_with_form(owner: QWidget, name: str) -> Any:
     return form
 
 
-class FormDialog(QDialog):
+class Dialog(QDialog):
+    """A non-modal dialog that is deleted when it closes. Enter presses the button that has the focus."""
+
+    def __init__(self, parent: QWidget, title: str = "") -> None:
+        super().__init__(parent)
+        self.setWindowTitle(title)
+        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if not press_focused_button(self, event):
+            super().keyPressEvent(event)
+
+
+class FormDialog(Dialog):
     """A non-modal dialog. Its form must have `ok_button`, `cancel_button` and `message`."""
 
     def __init__(self, bridge: Bridge, parent: QWidget, form_name: str, title: str) -> None:
-        super().__init__(parent)
+        super().__init__(parent, title)
         self.bridge = bridge
         self.ui = fill_with_form(self, form_name)
-        self.setWindowTitle(title)
-        self.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        self.ui.layout().setContentsMargins(PADDING, PADDING, PADDING, PADDING)
         self.ui.ok_button.setDefault(True)
+        set_role(self.ui.ok_button, Role.PRIMARY)
         # Otherwise a long path in the message would make the dialog wider than the screen.
         self.ui.message.setMinimumWidth(1)
         self.ui.cancel_button.clicked.connect(self.reject)
@@ -124,7 +145,7 @@ class FormDialog(QDialog):
         if self.isVisible():
             self.ui.layout().activate()
             room = self.screen().availableGeometry()
-            frame = max(self.frameGeometry().height() - self.height(), _USUAL_FRAME)
+            frame = max(self.frameGeometry().height() - self.height(), USUAL_FRAME)
             wanted = max(self.height(), self.ui.heightForWidth(self.width()))
             self.resize(self.width(), min(wanted, room.height() - frame))
             if (below := self.frameGeometry().bottom() - room.bottom()) > 0:

@@ -7,7 +7,9 @@ from PySide6.QtWidgets import QLabel, QWidget
 from jetfleet.errors import SecretNeededError
 from jetfleet.fleet.connection.login import Answers
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import Tone, fixed_font, tint
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.theme.fonts import fixed_font
+from jetfleet.gui.theme.style import tint
 from jetfleet.gui.widgets.forms import FormDialog
 from jetfleet.ssh.credentials import PASSWORD
 

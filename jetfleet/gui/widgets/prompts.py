@@ -4,9 +4,20 @@ from collections.abc import Callable
 from pathlib import Path
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QWidget
+from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QToolButton, QWidget
+
+from jetfleet.gui.theme.colours import Surface
+from jetfleet.gui.theme.icons import named_icon
 
 _Mode = QFileDialog.FileMode
+_CHOOSER_ICONS = {
+    "backButton": "arrow-left",
+    "forwardButton": "arrow-right",
+    "toParentButton": "arrow-up",
+    "newFolderButton": "folder-plus",
+    "listModeButton": "squares-four",
+    "detailModeButton": "list",
+}
 
 
 def confirm(
@@ -65,7 +76,15 @@ def _chooser(
 ) -> QFileDialog:
     chooser = QFileDialog(parent, title, start, name_filter, fileMode=mode)
     chooser.accepted.connect(lambda: take([Path(name) for name in chooser.selectedFiles()]))
+    _recolour_icons(chooser)
     return chooser
+
+
+def _recolour_icons(chooser: QFileDialog) -> None:
+    """Replaces the icons of Qt's own file dialog, which are black in both themes. A native one has none."""
+    for name, icon_name in _CHOOSER_ICONS.items():
+        if tool := chooser.findChild(QToolButton, name):
+            tool.setIcon(named_icon(icon_name, Surface.TEXT))
 
 
 def _show(dialog: QDialog) -> None:

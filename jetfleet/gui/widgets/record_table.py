@@ -10,7 +10,11 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QTableView
 
-from jetfleet.gui.core.theme import Tone, icon
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.theme.fonts import TextStyle
+from jetfleet.gui.theme.icons import icon
+from jetfleet.gui.theme.painting import line_height, text_width
+from jetfleet.gui.theme.spacing import NEAR
 from jetfleet.gui.widgets.empty_state import NO_MATCH, EmptyState
 from jetfleet.messages.boards_and_builds import ABSENT
 
@@ -44,7 +48,7 @@ class Column(Generic[Record]):
     def sort_key(self, record: Record) -> list[Any]:
         if self.order:
             return [] if (value := self.order(record)) is None else [value]
-        return _natural_order(self.text(record))
+        return natural_order(self.text(record))
 
 
 class RecordTable(QAbstractTableModel, Generic[Record]):
@@ -142,8 +146,10 @@ class RecordTable(QAbstractTableModel, Generic[Record]):
         for place, column in enumerate(self._columns[:-1]):
             if not column.is_painted:
                 texts = sorted({each[place + 1] for each in self._row_texts}, key=len)[-3:]
-                width = max(map(measure, texts), default=0) + (38 if column.tone else 14)
-                table.setColumnWidth(place, min(max(width, measure(column.heading) + 30), self._widest))
+                width = max(map(measure, texts), default=0) + (46 if column.tone else 22)
+                table.setColumnWidth(
+                    place, min(max(width, text_width(column.heading, TextStyle.STRONG) + 34), self._widest)
+                )
 
     def selected(self) -> list[Record]:
         ranges = self._view.selectionModel().selection().toList()
@@ -191,7 +197,7 @@ class RecordTable(QAbstractTableModel, Generic[Record]):
 
 
 @lru_cache(maxsize=4096)
-def _natural_order(text: str) -> list[Any]:
+def natural_order(text: str) -> list[Any]:
     """Returns a sort key that compares numbers by value, so that nano-2 comes before nano-10."""
     parts = re.split(r"(\d{1,18})", text.casefold())
     return [int(part) if place % 2 else part for place, part in enumerate(parts)]
@@ -206,6 +212,8 @@ def tidy_table(view: QTableView) -> None:
     """Applies the style that all tables share."""
     view.setTextElideMode(Qt.TextElideMode.ElideMiddle)
     view.verticalHeader().hide()
+    view.verticalHeader().setDefaultSectionSize(line_height() + 2 * NEAR)
+    view.setShowGrid(False)
     view.horizontalHeader().setStretchLastSection(True)
     view.horizontalHeader().setHighlightSections(False)
     view.horizontalHeader().setDefaultAlignment(Qt.AlignmentFlag.AlignLeft | Qt.AlignmentFlag.AlignVCenter)

@@ -6,7 +6,8 @@ from PySide6.QtCore import QSize, Qt
 from PySide6.QtGui import QKeySequence, QShortcut
 from PySide6.QtWidgets import QApplication, QListWidget, QListWidgetItem
 
-from jetfleet.gui.core.theme import Tone, icon
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.theme.icons import icon
 
 _TONES = {True: Tone.GOOD, False: Tone.BAD, None: Tone.NEUTRAL}
 
@@ -28,9 +29,15 @@ class StatusList:
         return [self._view.item(row).text() for row in range(self._view.count())]
 
     def fill(self, remarks: Iterable[tuple[bool | None, str]]) -> None:
+        self.fill_with_tones((_TONES[ok], text) for ok, text in remarks)
+
+    def fill_with_tones(self, remarks: Iterable[tuple[Tone, str]]) -> None:
         self._view.clear()
-        for ok, text in remarks:
-            self._view.addItem(QListWidgetItem(icon(_TONES[ok]), text))
+        for tone, text in remarks:
+            self._view.addItem(QListWidgetItem(icon(tone), text))
+
+    def copy_all(self) -> None:
+        QApplication.clipboard().setText("\n".join(self.texts))
 
     def _copy(self) -> None:
         QApplication.clipboard().setText("\n".join(item.text() for item in self._view.selectedItems()))

@@ -8,7 +8,8 @@ from PySide6.QtWidgets import QWidget
 from jetfleet.api.records.boards import BoardInfo
 from jetfleet.boards.board import Board
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.theme import Tone, tint
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.theme.style import tint
 from jetfleet.gui.widgets.forms import FormDialog, fill_with_form
 from jetfleet.planning.setup import boards_with_root_hooks
 from jetfleet.text import listed

@@ -64,7 +64,7 @@ def test_a_dropped_spreadsheet_with_a_bad_row_and_a_board_that_comes_on_later(
 
     user.choose(lab_menu(window), "Export boards for Ansible…")
     user.pick_file(tmp_path / "out.yml")
-    user.wait(lambda: "Wrote 3 boards" in window.statusBar().currentMessage())
+    user.is_told("Wrote 3 boards")
     assert off.serial in (tmp_path / "out.yml").read_text()
 
 

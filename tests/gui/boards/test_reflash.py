@@ -20,20 +20,19 @@ def synced(bench, host):
 
 
 def review(user, window):
-    user.click(window.ui.review_button)
+    user.solve("new host key", "Review and rebuild…")
     dialog = user.dialog(TrustDialog)
     user.wait(dialog.ui.ok_button.isEnabled)
     return dialog
 
 
 def wait_for_status(user, window, text):
-    user.wait(lambda: text in window.statusBar().currentMessage())
+    user.is_told(text)
 
 
 def test_one_button_brings_it_back_with_no_build(synced, user, window, host):
     host.reflash(power_mode="5W")
-    user.wait(window.ui.reflash_banner.isVisible)
-    assert window.ui.reflash_text.text() == "n0 has a new host key. Was it reflashed?"
+    user.is_needed_for("n0 has a new host key. Was it reflashed?")
     user.look("reflash-banner")
     dialog = review(user, window)
     ui = dialog.ui
@@ -50,7 +49,7 @@ def test_one_button_brings_it_back_with_no_build(synced, user, window, host):
     dialog.close()
     wait_for_status(user, window, "0 built, 2 copied")
     user.wait(lambda: cells(window.boards.ui.table)[0][9:12] == ["2/2 ready", "–", "MAXN"])
-    assert window.engines.isVisible() and not window.ui.reflash_banner.isVisible()
+    assert window.engines.isVisible() and not user.needs()
 
 
 def test_another_jetpack_and_login_without_tensorrt_at_first(synced, user, window, host, tmp_path):
@@ -63,7 +62,7 @@ def test_another_jetpack_and_login_without_tensorrt_at_first(synced, user, windo
     user.wait(lambda: "refused" in dialog.ui.message.text())
     user.fill(dialog.ui.user, "lab")
     user.finish(dialog)
-    user.wait(lambda: "apt" in window.ui.notice_text.text())
+    user.is_told("apt")
     user.look("tools-missing")
     shutil.move(tmp_path / "trtexec", host.trtexec)
     host.write("var/lib/dpkg/status", packages)
@@ -95,9 +94,9 @@ def test_another_board_gets_nothing_until_it_is_adopted(synced, user, window, ho
 
 def test_a_board_that_is_off_at_the_review_can_be_looked_for_again(synced, user, window, host):
     host.reflash()
-    user.wait(window.ui.reflash_banner.isVisible)
+    entry = user.is_needed_for("new host key")
     host.power_off()
-    window.ui.review_button.click()
+    entry.buttons.by_label["Review and rebuild…"].click()
     dialog = user.dialog(TrustDialog)
     user.wait(lambda: "cannot be reached" in dialog.ui.message.text())
     host.start()
@@ -115,7 +114,7 @@ def test_the_demo_lets_the_user_reflash_a_board(qtbot, open_window):
         window = open_window(lab, session)
         user = User(qtbot, window)
         user.wait(lambda: lab.is_connected(store.boards.named("nx-1").id))
-        user.choose(window.ui.reflash_button.menu(), "nx-1", "With another JetPack")
+        user.choose(window.demo_panel.reflash_menu, "nx-1", "With another JetPack")
         dialog = review(user, window)
         user.look("demo")
         user.finish(dialog)

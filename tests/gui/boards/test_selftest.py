@@ -1,23 +1,21 @@
 """The self-test, through the window."""
 
 from jetfleet.gui.boards.selftest_dialog import SelftestDialog
-from jetfleet.gui.core.theme import apply_theme
-from jetfleet.gui.shell.selftest_banner import SelftestBanner
+from jetfleet.gui.theme.style import apply_theme
 from tests.support.selftest_replay import read_report
 
 
 def test_it_is_offered_can_be_cancelled_and_saves_a_report(bench, host, user, window, tmp_path, monkeypatch):
-    banner = window.findChild(SelftestBanner)
     user.wait(lambda: window.bridge.snapshot.lab_id)
     bench.add(host)
-    user.wait(banner.isVisible)
+    user.is_needed_for("Check that jetfleet works with nano")
     user.look("selftest-offer")
-    user.click(banner.ui.action_button)
+    user.solve("Check that jetfleet works", "Run the self-test…")
     dialog = user.dialog(SelftestDialog)
     ui = dialog.ui
     user.wait(lambda: "without its connection" in ui.message.text())
     assert dialog.checks.texts[1].startswith("module: The module is Nano 4GB")
-    assert not (banner.isVisible() or ui.save_button.isEnabled() or ui.ok_button.isEnabled())
+    assert not (user.needs() or ui.save_button.isEnabled() or ui.ok_button.isEnabled())
     user.look("selftest-running", dialog)
     user.click(ui.cancel_button)
     user.wait(lambda: "was cancelled" in ui.message.text())
@@ -28,6 +26,7 @@ def test_it_is_offered_can_be_cancelled_and_saves_a_report(bench, host, user, wi
     monkeypatch.setattr("jetfleet.fleet.selftest.jobs.DISCONNECTED_S", 0)
     host.wrap_trtexec("echo '[E] [TRT] Cuda failure: out of memory'; exit 1")
     assert "Sel&f-test…" in [action.text() for action in window.boards.menu.actions()]
+    user.go_to("Boards")
     user.click(window.boards.details.ui.selftest_button)
     dialog = user.dialog(SelftestDialog)
     user.click(dialog.ui.save_button)
@@ -46,4 +45,4 @@ def test_it_is_not_offered_in_a_lab_that_has_boards(bench, host, open_window, qt
     bench.add(host)
     window = open_window(bench.lab)
     qtbot.waitUntil(lambda: bool(window.bridge.snapshot.boards))
-    assert not window.findChild(SelftestBanner).isVisible()
+    assert not window.needs.messages

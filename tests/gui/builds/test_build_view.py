@@ -7,7 +7,7 @@ from PySide6.QtWidgets import QApplication, QLabel
 from jetfleet.boards.telemetry.channels import LOAD, MEMORY
 from jetfleet.builders.build_record import Request
 from jetfleet.gui.charts.legend import Entry
-from jetfleet.gui.core.theme import Tone, colour
+from jetfleet.gui.theme.colours import Tone, colour
 from tests.support.user import cells
 
 ERRORS = {120: "[E] first <b>error</b>", 121: "[E] its consequence", 400: "[E] much later"}

@@ -46,7 +46,7 @@ def test_the_demo_replays_the_misleading_failure(qtbot, open_window):
     with demo_session(2, build_seconds=3) as session, Store(session.data_folder) as store, Lab(store) as lab:
         window = open_window(lab, session)
         user, view = User(qtbot, window), window.builds.view
-        user.click(window.ui.replay_button)
+        user.click(window.demo_panel.replay_button)
         user.wait(lambda: "Memory is not the cause" in view.ui.verdict_text.text() and view.fixes.buttons)
         user.look("misleading-memory")
         user.choose(view.ui.export_button.menu(), "Copy for a forum")

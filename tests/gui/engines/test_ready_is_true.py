@@ -2,7 +2,6 @@
 
 from jetfleet.fleet.models.assignments import assign
 from jetfleet.gui.engines.rebuild_dialog import RebuildDialog
-from jetfleet.gui.shell.application_banner import ApplicationBanner
 from tests.support.model_files import write_caffe
 from tests.support.user import cells
 
@@ -35,24 +34,24 @@ def test_an_application_that_is_down_shows_until_it_is_restarted(user, window, b
     bench.set_up("n0", stop_command="true", start_command=f"! cat {broken} 2> /dev/null")
     assert not bench.sync().is_complete
     user.go_to("Engines")
-    banner, page = window.findChild(ApplicationBanner), window.engines.ui
-    user.wait(lambda: banner.isVisible() and cells(page.grid) == [["failed: application down"]])
-    assert "on n0 is down" in banner.ui.text.text() and "<b>no camera</b>" in banner.ui.text.text()
+    page = window.engines.ui
+    user.wait(lambda: cells(page.grid) == [["failed: application down"]])
+    assert "<b>no camera</b>" in user.is_needed_for("The application is down on n0").detail.text()
     user.look("application-down")
     user.go_to("Builds")
     user.look("application-down-build")
     broken.unlink()
-    user.click(banner.ui.action_button)
+    user.solve("The application is down", "Restart…")
     dialog = user.dialog(RebuildDialog)
     user.wait(lambda: "n0: Restart the application." in dialog.ui.remarks.toPlainText())
     assert dialog.ui.ok_button.text() == "Restart" and not dialog.ui.native.isVisible()
     user.look("application-restart", dialog)
     user.finish(dialog)
-    user.wait(lambda: not banner.isVisible() and cells(page.grid)[0][0].startswith("ready"))
+    user.wait(lambda: not user.needs() and cells(page.grid)[0][0].startswith("ready"))
     assert len(bench.store.builds.all()) == 1
 
 
-def test_the_notice_of_a_failed_rebuild_disappears_when_the_next_one_succeeds(user, window, bench, host):
+def test_the_entry_for_a_failed_rebuild_disappears_when_the_next_one_succeeds(user, window, bench, host):
     bench.fleet([host], "net")
     host.wrap_trtexec('[[ $1 == --load* ]] && { $real "$@"; rm outputs-0.json; exit 0; }')
     user.go_to("Engines")
@@ -61,7 +60,7 @@ def test_the_notice_of_a_failed_rebuild_disappears_when_the_next_one_succeeds(us
         user.click(page.rebuild_all_button)
         user.finish(user.dialog(RebuildDialog))
         user.wait(lambda shown=shown: cells(page.grid)[0][0].startswith(shown) and not window.bridge.syncs)
-        user.wait(lambda shown=shown: window.ui.notice.isVisible() == (shown != "ready"))
+        user.wait(lambda shown=shown: bool(user.needs()) == (shown != "ready"))
         user.look(f"rebuild-{shown.partition(':')[0]}")
         host.wrap_trtexec("")
     assert [build.origin for build in bench.store.builds.all()] == ["reused", "built"]

@@ -68,7 +68,7 @@ def test_assign_see_the_plan_and_rebuild(user, window, bench, make_host):
     )
     for gate in gates:
         gate.unlink()
-    user.wait(lambda: "4 built, 2 copied" in window.statusBar().currentMessage())
+    user.is_told("4 built, 2 copied")
     user.wait(lambda: grid(window) == [["ready"] * 2] * 3)
     assert (hosts[1].home / "app/other.engine").is_file()
 
@@ -79,7 +79,7 @@ def test_assign_see_the_plan_and_rebuild(user, window, bench, make_host):
 
     hosts[0].engine("net").write_text("altered")
     hosts[1].engine("net").unlink()
-    window.boards.scan()
+    user.choose(window.menuBar(), "Lab", "Scan boards")
     user.wait(
         lambda: [row[1] for row in cells(page.grid)[:2]] == ["stale: file altered", "stale: file missing"]
     )
@@ -103,7 +103,7 @@ def test_a_dropped_version_is_built_once_for_its_twins_and_rolled_back(
     user.wait(lambda: grid(window) == [["ready"], ["ready"], ["–"]])
     user.drop(onnx_file(seed=7))
     user.finish(user.dialog(ModelDialog))
-    user.wait(lambda: "1 built, 1 copied" in window.statusBar().currentMessage())
+    user.is_told("1 built, 1 copied")
     assert hosts[0].engine("net").read_bytes() == hosts[1].engine("net").read_bytes() != first
 
     user.go_to("Engines")
@@ -131,7 +131,7 @@ def test_cancelling_ends_the_rebuild(user, window, bench, make_host):
     user.wait(lambda: sorted(grid(window)) == [["building"], ["queued"]])
     page.grid.selectAll()
     user.click_and_answer(page.cancel_button, "Cancel builds")
-    user.wait(lambda: "2 engines are not ready" in window.ui.notice_text.text())
+    user.is_needed_for("2 engines are not built")
     assert [build.state for build in bench.store.builds.all()] == ["cancelled"]
 
 

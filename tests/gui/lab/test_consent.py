@@ -8,7 +8,6 @@ from jetfleet.gui.engines.rebuild_dialog import RebuildDialog
 from jetfleet.gui.engines.rollback_dialog import RollbackDialog
 from jetfleet.gui.lab.approval_dialog import ApprovalDialog
 from jetfleet.gui.models.dialog import ModelDialog
-from jetfleet.gui.shell.approval_banner import ApprovalBanner
 from jetfleet.ssh.secret_store import SecretStore
 from tests.fleet.builders.test_key_exposure import add_account
 from tests.fleet.builders.test_tao import install_converter, tao  # noqa: F401
@@ -23,13 +22,14 @@ def answer(user, window, text):
     return user.answering(text, lambda: None)
 
 
-def test_the_model_dialog_approves_only_what_was_typed_and_the_banner_the_rest(user, window, bench, tmp_path):
+def test_the_model_dialog_approves_only_what_was_typed_and_the_overview_the_rest(
+    user, window, bench, tmp_path
+):
     library, theirs = write_plugin_library(tmp_path / "libmine.so", "A"), "--plugins=/opt/theirs.so"
     apply_model(
         bench, tmp_path, file=bench.onnx_file().name, plugins=[library.name], extra_arguments=[theirs]
     )
-    banner = window.findChild(ApprovalBanner)
-    user.wait(banner.isVisible)
+    user.is_needed_for("Approve")
     dialog = opened(user, window, bench.onnx_file(seed=2), 0)
     user.click(dialog.ui.more_button)
     arguments = dialog.form.widget("extra_arguments")
@@ -39,13 +39,13 @@ def test_the_model_dialog_approves_only_what_was_typed_and_the_banner_the_rest(u
     assert len(bench.store.models.named("net").options.extra_arguments) == 2
     assert waiting(bench.store) == ["libmine.so", theirs]
 
-    user.look("model-code-banner")
-    user.click(banner.ui.action_button)
+    user.look("model-code-need")
+    user.solve("Approve", "Read and approve…")
     approval = user.dialog(ApprovalDialog)
     user.wait(lambda: theirs in approval.ui.lines.toPlainText())
     user.look("model-code-approval", approval)
     user.finish(approval)
-    user.wait(banner.isHidden)
+    user.wait(lambda: "approval" not in window.needs.messages)
     assert waiting(bench.store) == []
 
 
@@ -68,12 +68,11 @@ def test_a_rollback_offers_the_code_of_its_version_for_approval(open_window, qtb
     forget_approvals(bench.store)
     host.engine("net").unlink()
     bench.grid()
-    banner = window.findChild(ApprovalBanner)
-    user.click(banner.ui.action_button)
+    user.solve("Approve", "Read and approve…")
     approval = user.dialog(ApprovalDialog)
     user.wait(lambda: "--model net --version" in approval.ui.code.text())
     user.finish(approval)
-    user.wait(banner.isHidden)
+    user.wait(lambda: "approval" not in window.needs.messages)
 
 
 def test_each_dialog_that_builds_asks_about_new_accounts(user, window, bench, host, tmp_path):
@@ -111,7 +110,8 @@ def test_skipping_builds_the_rest_and_remembers_nothing(user, window, bench, hos
     assign(bench.store, tao().name, ["n0"])
     (rebuild := RebuildDialog(window.bridge, window, boards, None)).show()
     user.click_and_answer(rebuild.ui.ok_button, "Skip these builds")
-    user.wait(lambda: "ana could read" in window.ui.notice_text.text())
+    user.is_told("Rebuild done")
+    user.is_needed_for("Other accounts on n0 could see")
     assert [build.model for build in bench.store.builds.all()] == ["plain"]
     assert bench.store.logins.key_viewers() == {}
 
@@ -122,4 +122,4 @@ def test_removing_a_model_says_that_a_locked_keyring_keeps_its_key(user, window,
     user.go_to("Models")
     user.click(window.models.ui.remove_button)
     answer(user, window, "Remove")
-    user.wait(lambda: "may still have the key of net" in window.ui.notice_text.text())
+    user.is_told("may still have the key of net")

@@ -6,7 +6,6 @@ from jetfleet.fleet.boards.inventory import describe_board
 from jetfleet.gui.boards.setup_dialog import SetupDialog
 from jetfleet.gui.lab.approval_dialog import ApprovalDialog
 from jetfleet.gui.lab.lab_file_dialog import LabFileDialog
-from jetfleet.gui.shell.approval_banner import ApprovalBanner
 from jetfleet.planning.setup import Setup
 from tests.support.sshd import public_key
 
@@ -45,15 +44,14 @@ def test_a_lab_file_is_shown_applied_approved_and_exported(bench, host, window, 
     assert [each.name for each in bench.store.models.all()] == ["net"] and bench.store.logins.board_pins()
 
     user.click(user.dialog(ApprovalDialog).ui.cancel_button)
-    banner = window.findChild(ApprovalBanner)
-    user.wait(banner.isVisible)
-    user.look("approval-banner")
-    user.click(banner.ui.action_button)
+    user.is_needed_for("Approve")
+    user.look("approval-need")
+    user.solve("Approve", "Read and approve…")
     dialog = user.dialog(ApprovalDialog)
     user.wait(lambda: "| threshold = <b>3</b>" in dialog.ui.lines.toPlainText())
     user.look("approval", dialog)
     user.finish(dialog)
-    user.wait(banner.isHidden)
+    user.wait(lambda: "approval" not in window.needs.messages)
 
     user.choose(window.menuBar(), "Lab", "Export the lab…")
     user.pick_file(exported := tmp_path / "exported.toml")

@@ -138,12 +138,12 @@ def test_an_ultralytics_export_asks_and_its_results_show(user, window, bench, ma
     user.look("results")
     user.click(window.results.ui.export_button)
     user.pick_file(target := tmp_path / "results.csv")
-    user.wait(lambda: "Wrote 1 result" in window.statusBar().currentMessage())
+    user.is_told("Wrote 1 result")
     assert target.read_text().splitlines()[1].startswith("yolo,1,n1,")
     # The next version opens as the last one was left, and changes nothing.
     again = opened(user, window, tmp_path / "yolo.onnx", 2)
     user.click(again.ui.add_button)
-    user.wait(lambda: "Nothing changed" in window.statusBar().currentMessage())
+    user.is_told("Nothing changed")
 
 
 def test_the_python_builder_shows_its_progress(user, window, bench, host):

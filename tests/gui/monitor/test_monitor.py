@@ -128,9 +128,9 @@ def test_alerts(user, window, bench, make_host):
     user.wait(lambda: any("stopped answering" in each.text for each in window.monitor.alerts.records))
     hosts[1].reflash()
     user.wait(lambda: len(window.monitor.alerts.records) == 5)
-    assert window.alerts_button.text() == "4 new alerts"
-    user.click(window.alerts_button)
-    assert not window.alerts_button.isVisible()
+    assert window.sidebar.pages["Monitor"].toolTip() == "4 new alerts"
+    user.go_to("Monitor")
+    assert not window.sidebar.pages["Monitor"].badge
     user.look("alerts")
     assert sorted(row[1].partition(" after")[0][:36] for row in cells(window.monitor.ui.alerts))[:3] == [
         "The memory of n0 is nearly full: 390",

@@ -75,9 +75,12 @@ def test_long_messages_leave_the_buttons_on_the_screen(user, window):
     dialog.show_message("\n".join(lines))
     user.look("long-message", dialog)
     assert screen.contains(dialog.geometry()) and (window.width(), window.height()) == (1100, 600)
-    for label, first, rest in ((dialog.ui.message, "n0", 95), (window.ui.notice_text, "n9", 7)):
-        assert label.text().startswith(first) and label.text().endswith(f"and {rest} more")
-        assert "n0:" in label.toolTip() and "n9:" in label.toolTip()
+    label = dialog.ui.message
+    assert label.text().startswith("n0") and label.text().endswith("and 95 more")
+    assert "n0:" in label.toolTip() and "n99:" in label.toolTip()
+    assert all(
+        window.centralWidget().rect().contains(each.geometry()) for each in window.messages.toasts.shown
+    )
 
 
 def test_alerts_that_come_together_make_one_notification(user, window, monkeypatch):
@@ -88,9 +91,9 @@ def test_alerts_that_come_together_make_one_notification(user, window, monkeypat
     for number in range(100):
         window.bridge.alert.emit(Alert(0, f"n{number}", is_trouble=number == 50))
     user.wait(lambda: sent)
-    assert sent == ["n50\nn0\nand 98 more"] and window.alerts_button.isVisible()
+    assert sent == ["n50\nn0\nand 98 more"] and window.sidebar.pages["Monitor"].badge
     user.go_to("Monitor")
-    assert not window.alerts_button.isVisible()
+    assert not window.sidebar.pages["Monitor"].badge
 
 
 def test_the_model_dialog_uses_the_most_recently_named_file(user, window, onnx_file, tmp_path, monkeypatch):
@@ -118,10 +121,12 @@ def test_the_model_dialog_uses_the_most_recently_named_file(user, window, onnx_f
 def test_the_first_start_offers_the_demo(user, window, monkeypatch):
     started = []
     monkeypatch.setattr(
-        "jetfleet.gui.boards.page.QProcess.startDetached", lambda *command: started.append(command)
+        "jetfleet.gui.widgets.first_steps.QProcess.startDetached", lambda *command: started.append(command)
     )
+    user.go_to("Overview")
+    user.wait(lambda: window.overview.first_steps)
     user.look("first-start")
-    user.click(window.boards.ui.demo_button)
+    user.click(window.overview.first_steps.demo_button)
     assert started == [(sys.executable, ["-P", "-m", "jetfleet", "demo"])]
 
 

@@ -22,9 +22,9 @@ def answer(box):
 
 def show_and_fail(window):
     show(window)
-    window.bridge.notice.connect(lambda: (print(window.ui.notice_text.text()), window.close()))
-    window.boards.ui.add_button.clicked.connect(lambda: 1 / 0)
-    QTimer.singleShot(0, window.boards.ui.add_button.click)
+    window.bridge.notice.connect(lambda text: (print(text), window.close()))
+    window.overview.add_board_button.clicked.connect(lambda: 1 / 0)
+    QTimer.singleShot(0, window.overview.add_board_button.click)
 
 QMessageBox.exec, app.MainWindow.show = answer, show_and_fail
 app.run_window(folder)

@@ -1,0 +1,1 @@
+"""The Overview page: what needs the user, and a card for each board."""

@@ -1,0 +1,102 @@
+"""Works out what a board's card says: what the board is doing, and the state of its engines."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+
+from jetfleet.boards.board import Board
+from jetfleet.builders.build_record import Build
+from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.core.build_progress import progress_of, time_left_text
+from jetfleet.gui.theme.colours import Tone, state_tone
+from jetfleet.gui.theme.icons import TONE_ICONS, WAITING_ICON, state_icon_name
+from jetfleet.gui.widgets.page import dotted
+from jetfleet.messages.boards_and_builds import occupant_text
+from jetfleet.planning.application import ApplicationState
+from jetfleet.planning.engine_status import Cell, CellState
+
+# The icon and the words for each state of a board that is not online.
+_ABSENCES = {
+    "offline": ("wifi-slash", "Does not answer"),
+    "key-changed": ("key", "New host key; not logged in"),
+    "different-board": ("warning", "Another board has this address"),
+    "auth-failed": ("lock", "Not logged in"),
+    "unknown": (WAITING_ICON, "Not reached yet"),
+}
+_URGENCY = (Tone.BAD, Tone.BUSY, Tone.WARNING, Tone.NEUTRAL, Tone.GOOD)
+
+
+@dataclass(frozen=True)
+class Doing:
+    text: str
+    tone: Tone = Tone.NEUTRAL
+    # The build that a click on the card opens.
+    build: Build | None = None
+    fraction: float | None = None
+    is_memory_short: bool = False
+
+
+@dataclass(frozen=True)
+class EngineMark:
+    text: str
+    icon: str
+    tone: Tone
+    # The state in words, for the tooltip and for screen readers.
+    state: str
+
+    @property
+    def urgency(self) -> int:
+        return _URGENCY.index(self.tone)
+
+
+def absence_of(board: Board) -> tuple[str, str]:
+    """Returns an icon's name and a few words for a board that has no live readings."""
+    if board.state != "online":
+        return _ABSENCES.get(board.state, _ABSENCES["unknown"])
+    if "tegrastats" not in board.status.tools:
+        return "prohibit", "No readings: tegrastats is missing"
+    return WAITING_ICON, "Waiting for readings"
+
+
+def doing_of(bridge: Bridge, board: Board, cells: Sequence[Cell]) -> Doing:
+    if board.state != "online":
+        return Doing(
+            f"Last seen {datetime.fromtimestamp(board.seen_at):%d %b %H:%M}" if board.seen_at else ""
+        )
+    own = [build for build in reversed(bridge.active_builds) if build.board_id == board.id]
+    running = next((build for build in own if build.state == "running"), None)
+    if not running and (occupant := occupant_text(board, (), bridge.snapshot.lab_id)):
+        return Doing(f"Building {occupant}", Tone.BUSY)
+    if build := running or next(iter(own), None):
+        return _build_doing(bridge, build)
+    if any(cell.application is ApplicationState.DOWN for cell in cells[:1]):
+        return Doing("The application is down", Tone.BAD)
+    if bridge.syncs and (waiting := next(filter(bridge.is_waiting, cells), None)):
+        twin = waiting.step and waiting.step.twin
+        return Doing(f"Waiting for {waiting.model.name}" + (f" from {twin.name}" if twin else ""))
+    return Doing("Idle")
+
+
+def _build_doing(bridge: Bridge, build: Build) -> Doing:
+    progress = progress_of(bridge, build)
+    attempt = f"attempt {progress.attempt}" if progress.attempt > 1 else None
+    text = dotted(f"{build.model}: {progress.phase.lower()}", attempt, time_left_text(progress.seconds_left))
+    tone = Tone.WARNING if attempt or progress.memory_warning else Tone.BUSY
+    return Doing(text, tone, build, progress.fraction, bool(progress.memory_warning))
+
+
+def engine_mark(bridge: Bridge, cell: Cell) -> EngineMark:
+    text = f"{cell.model.name} v{cell.version or cell.model.number}"
+    if cell.board.state != "online":
+        # What the board held at its last scan may be gone, as it is after a reflash.
+        return EngineMark(text, "question", Tone.NEUTRAL, "unknown until the board is back")
+    if bridge.is_waiting(cell):
+        return EngineMark(text, WAITING_ICON, Tone.NEUTRAL, "waiting")
+    if cell.state == CellState.STALE and not cell.obstacle:
+        return EngineMark(text, "arrows-clockwise", Tone.WARNING, "needs a rebuild")
+    tone = state_tone(cell.state, cell.has_caveat)
+    if cell.state == CellState.READY:
+        state = "ready, with a caveat" if cell.has_caveat else "ready"
+        return EngineMark(text, TONE_ICONS[Tone.GOOD], tone, state)
+    state = "blocked" if cell.state == CellState.STALE else str(cell.state)
+    return EngineMark(text, state_icon_name(cell.state, tone), tone, state)

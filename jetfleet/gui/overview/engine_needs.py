@@ -1,0 +1,114 @@
+"""The entries of "Needs you" about engines: failed, blocked, out of date, or about to run out of memory."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from functools import partial
+
+from PySide6.QtWidgets import QWidget
+
+from jetfleet.boards.board import Board
+from jetfleet.gui.builds.fix_offers import fix_offers
+from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.core.build_progress import progress_of
+from jetfleet.gui.overview.board_needs import names_of
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.widgets.callout import Message, Offer
+from jetfleet.messages.verdicts import verdict_of
+from jetfleet.planning.engine_status import Action, Cell, CellState
+from jetfleet.text import counted, listed
+
+# Beyond this many failed or blocked models, one entry stands for the rest.
+_MAX_GROUPS = 20
+_Entries = Iterator[tuple[str, Message]]
+
+
+def engine_needs(bridge: Bridge, parent: QWidget) -> dict[str, Message]:
+    failed: dict[tuple[str, str | None], list[Cell]] = defaultdict(list)
+    blocked: dict[tuple[str, str | None], list[Cell]] = defaultdict(list)
+    conflicts, out_of_date = [], []
+    for cell in bridge.snapshot.plan.cells:
+        # A board that is not online has its own entry.
+        if cell.is_in_place or cell.board.state != "online" or bridge.is_waiting(cell):
+            continue
+        if cell.state == CellState.FAILED and cell.build:
+            failed[cell.model.name, cell.build.cause].append(cell)
+        elif cell.conflict:
+            conflicts.append(cell)
+        elif cell.obstacle and not cell.obstacle.needs_consent:
+            blocked[cell.model.name, cell.obstacle.cause].append(cell)
+        elif cell.step and cell.step.action is not Action.FOLLOW:
+            out_of_date.append(cell)
+    entries = {
+        f"failed {key}": _failure(bridge, parent, cells) for key, cells in [*failed.items()][:_MAX_GROUPS]
+    }
+    entries |= {f"blocked {key}": _blocked(bridge, cells) for key, cells in [*blocked.items()][:_MAX_GROUPS]}
+    rest = [
+        cell for groups in (failed, blocked) for cells in [*groups.values()][_MAX_GROUPS:] for cell in cells
+    ]
+    return entries | dict(_summaries(bridge, rest, conflicts, out_of_date))
+
+
+def memory_needs(bridge: Bridge) -> dict[str, Message]:
+    return {
+        f"memory {build.id}": Message(
+            Tone.WARNING,
+            f"{build.board} is about to run out of memory while it builds {build.model}",
+            warning,
+            [Offer("Watch the build", partial(bridge.build_wanted.emit, build.id))],
+        )
+        for build in bridge.active_builds
+        if (warning := progress_of(bridge, build).memory_warning)
+    }
+
+
+def _boards_of(cells: list[Cell]) -> list[Board]:
+    return [*{cell.board.id: cell.board for cell in cells}.values()]
+
+
+def _failure(bridge: Bridge, parent: QWidget, cells: list[Cell]) -> Message:
+    # Twins that wait for one engine share the build that failed.
+    builds = [*{cell.build.id: cell.build for cell in cells if cell.build}.values()]
+    verdict, boards = verdict_of(builds[0]), listed([*dict.fromkeys(build.board for build in builds)])
+    details = Offer("Details", partial(bridge.build_wanted.emit, builds[0].id))
+    offers = [details, *fix_offers(bridge, parent, builds)[-1:]]
+    return Message(Tone.BAD, f"{cells[0].model.name} on {boards}: {verdict.headline}", verdict.detail, offers)
+
+
+def _blocked(bridge: Bridge, cells: list[Cell]) -> Message:
+    model, obstacle = cells[0].model.name, cells[0].obstacle
+    assert obstacle
+    if obstacle.cause == "tool-missing":
+        offer = Offer("Show the board", partial(bridge.board_wanted.emit, cells[0].board.id))
+    else:
+        offer = Offer("Show the model", partial(bridge.model_wanted.emit, model))
+    return Message(
+        Tone.WARNING, f"{model} cannot be built for {names_of(_boards_of(cells))}", obstacle.text, [offer]
+    )
+
+
+def _summaries(bridge: Bridge, rest: list[Cell], conflicts: list[Cell], out_of_date: list[Cell]) -> _Entries:
+    def rebuild(text: str, boards: list[Board]) -> list[Offer]:
+        return [Offer(text, partial(bridge.rebuild_wanted.emit, boards))]
+
+    if rest:
+        offer = Offer("Show the engines", bridge.engines_wanted.emit)
+        yield (
+            "rest",
+            Message(Tone.BAD, f"Failed or blocked: {counted(len(rest), 'more engine')}", "", [offer]),
+        )
+    if conflicts:
+        boards = _boards_of(conflicts)
+        title = f"Someone else's engine is in the way on {names_of(boards)}"
+        yield (
+            "conflict",
+            Message(Tone.WARNING, title, conflicts[0].conflict or "", rebuild("Review…", boards)),
+        )
+    if exposed := [*{each.board.id: each.board for each in bridge.snapshot.plan.key_exposures}.values()]:
+        title = f"Other accounts on {names_of(exposed)} could see a model's key during its build"
+        detail = "The build waits for your decision."
+        yield "key", Message(Tone.WARNING, title, detail, rebuild("Review…", exposed), "key")
+    if out_of_date:
+        boards, count = _boards_of(out_of_date), len(out_of_date)
+        title = f"{counted(count, 'engine')} {'is' if count == 1 else 'are'} not built or out of date"
+        detail = f"{listed([*dict.fromkeys(cell.model.name for cell in out_of_date)])} on {names_of(boards)}."
+        yield "out of date", Message(Tone.WARNING, title, detail, rebuild("Rebuild…", boards), "clock")

@@ -1,0 +1,1 @@
+"""The Results page, which compares the latency and the energy of the engines."""

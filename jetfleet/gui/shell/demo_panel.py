@@ -1,0 +1,78 @@
+"""The demo's panel in the sidebar, which says that the lab is simulated and suggests what to try."""
+
+from functools import partial
+from typing import ClassVar, Protocol
+
+from PySide6.QtWidgets import QFrame, QMenu
+
+from jetfleet.builders.build_record import Build
+from jetfleet.fleet.lab import Lab
+from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.theme.fonts import TextStyle
+from jetfleet.gui.theme.spacing import NEAR, TIGHT
+from jetfleet.gui.theme.style import Role, set_role
+from jetfleet.gui.widgets.controls import button, column, label
+
+_SLEEP_S = 5
+
+
+class DemoControls(Protocol):
+    """The part of a demo session that the window uses."""
+
+    label: ClassVar[str]
+
+    @property
+    def board_names(self) -> list[str]: ...
+    def cut_links(self, seconds: float) -> None: ...
+    def reflash(self, name: str, other_jetpack: bool) -> None: ...
+    def replay_misleading_failure(self, lab: Lab) -> list[Build]: ...
+
+
+class DemoPanel(QFrame):
+    def __init__(self, bridge: Bridge, demo: DemoControls) -> None:
+        super().__init__()
+        self._bridge, self._demo = bridge, demo
+        set_role(self, Role.CARD)
+        self.setToolTip(f"{demo.label} Everything is deleted when you close the window.")
+        self.reflash_button = button("Reflash a board", self._open_reflash_menu, Role.LINK)
+        self.reflash_button.setToolTip("Gives a simulated board a new host key and an empty home folder")
+        self.reflash_menu = QMenu(self)
+        for name in demo.board_names:
+            choices = self.reflash_menu.addMenu(name)
+            for text, is_other in (("With the same JetPack", False), ("With another JetPack", True)):
+                choices.addAction(text, partial(self._reflash, name, is_other))
+        self.replay_button = button("Diagnose a failure", self._replay_failure, Role.LINK)
+        self.replay_button.setToolTip(
+            "Runs a build whose log reports a memory error, although the board has enough memory"
+        )
+        self.sleep_button = button(
+            f"Disconnect for {_SLEEP_S} s", partial(demo.cut_links, _SLEEP_S), Role.LINK
+        )
+        self.sleep_button.setToolTip(
+            "Simulates a laptop that sleeps. Builds continue, and their logs are downloaded afterwards."
+        )
+        layout = column(
+            label("Simulated lab", TextStyle.STRONG),
+            label(
+                "The boards and their timings are not real. Try this:", TextStyle.SMALL, Tone.NEUTRAL, True
+            ),
+            self.reflash_button,
+            self.replay_button,
+            self.sleep_button,
+            spacing=TIGHT,
+        )
+        layout.setContentsMargins(NEAR + 2, NEAR, NEAR, NEAR)
+        self.setLayout(layout)
+
+    def _open_reflash_menu(self) -> None:
+        self.reflash_menu.popup(self.reflash_button.mapToGlobal(self.reflash_button.rect().bottomLeft()))
+
+    def _reflash(self, name: str, other_jetpack: bool) -> None:
+        self._bridge.run(partial(self._demo.reflash, name, other_jetpack))
+        self._bridge.page_wanted.emit("Overview")
+
+    def _replay_failure(self) -> None:
+        bridge = self._bridge
+        replay = partial(self._demo.replay_misleading_failure, bridge.lab)
+        bridge.run(replay, lambda builds: bridge.build_wanted.emit(builds[0].id))
