@@ -8,6 +8,8 @@ import onnx
 from onnx import TensorProto, helper, numpy_helper
 
 PLUGIN, MODEL_WITH_PLUGIN = "BatchedNMSDynamic_TRT", "detector-nms"
+# The imitated trtexec really computes the outputs, so the samples are narrow.
+_WIDTH = 12
 
 
 def convolution_network(
@@ -49,8 +51,8 @@ def _with_plugin(network: onnx.ModelProto) -> onnx.ModelProto:
 
 def write_samples(folder: Path) -> dict[str, Path]:
     networks = {
-        "classifier": convolution_network(),
-        "detector": convolution_network((1, 3, 416, 416), depth=20, seed=1),
+        "classifier": convolution_network(width=_WIDTH),
+        "detector": convolution_network((1, 3, 416, 416), depth=20, width=_WIDTH, seed=1),
         MODEL_WITH_PLUGIN: _with_plugin(convolution_network((1, 3, 544, 960), depth=10, seed=2)),
         # TensorRT takes a uint8 input from 8.5 on, so this one fails on the JetPack 4 boards.
         "uint8-camera": convolution_network((1, 3, 480, 640), "frame", TensorProto.UINT8, depth=8),
@@ -59,3 +61,20 @@ def write_samples(folder: Path) -> dict[str, Path]:
     for name, network in networks.items():
         onnx.save(network, folder / f"{name}.onnx")
     return {name: folder / f"{name}.onnx" for name in networks}
+
+
+def write_retrained_detector(folder: Path) -> Path:
+    onnx.save(
+        convolution_network((1, 3, 416, 416), depth=18, width=_WIDTH, seed=3),
+        path := folder / "detector.onnx",
+    )
+    return path
+
+
+def write_large_model(folder: Path) -> Path:
+    """Writes a network that is too deep to build in a simulated Nano's memory, unless it gets more swap."""
+    onnx.save(
+        convolution_network((1, 3, 128, 128), depth=40, width=2 * _WIDTH, seed=4),
+        path := folder / "segmenter.onnx",
+    )
+    return path

@@ -7,7 +7,7 @@ import subprocess
 import sys
 from collections import Counter
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from itertools import cycle, islice
 from pathlib import Path
@@ -19,45 +19,20 @@ import keyring
 from jetfleet.api.consent import Login
 from jetfleet.api.lab_api import LabApi, open_lab
 from jetfleet.builders.build_record import Build
-from jetfleet.demo.board_image import USER, write_board, write_plugin_library
+from jetfleet.demo.board_image import USER, write_plugin_library
+from jetfleet.demo.history import Report, add_history
 from jetfleet.demo.keyring_in_memory import KeyringInMemory
-from jetfleet.demo.profiles import LAB, Profile, reflashed
+from jetfleet.demo.profiles import LAB, reflashed
 from jetfleet.demo.sample_models import MODEL_WITH_PLUGIN, PLUGIN, write_samples
-from jetfleet.demo.tools.system import end_processes
+from jetfleet.demo.simulated_board import SimulatedBoard
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.parallel import partition_results
 
 _FIRST_SERIAL = 1420000000001
 _ASSIGNED = ("classifier", "detector")
 _ANOTHER_GPU = 75
-_BINDINGS = """__version__ = "{version}"
-def __getattr__(name):
-    raise AttributeError("the demo imitates trtexec, and not TensorRT's Python API")
-"""
-
-
-@dataclass(frozen=True)
-class _SimulatedBoard:
-    root: Path
-    profile: Profile
-    serial: str
-    build_seconds: float
-    password: str
-
-    def flash(self, profile: Profile) -> dict[str, str]:
-        """Writes the board's files, and returns the environment variables for its logins."""
-        python = Path(sys.executable)
-        environment = write_board(
-            self.root, profile, self.serial, python, self.build_seconds, self.password, evaluator=python
-        )
-        packages = self.root / "usr/lib/python3/dist-packages"
-        packages.mkdir(parents=True, exist_ok=True)
-        (packages / "tensorrt.py").write_text(_BINDINGS.format(version=profile.tensorrt))
-        return environment | {"PYTHONPATH": str(packages)}
-
-    def switch_off(self) -> None:
-        """Ends the board's processes. Without this, its jobs would continue after the demo."""
-        end_processes(str(self.root))
+# Older boards take longer to build.
+_SLOWNESS = {"nano": 1.5, "orin": 0.8}
 
 
 @dataclass(frozen=True)
@@ -69,12 +44,17 @@ class DemoSession:
     )
 
     data_folder: Path
-    _boards: dict[str, _SimulatedBoard]
+    _boards: dict[str, SimulatedBoard]
     _server_input: IO[str]
 
     @property
     def board_names(self) -> list[str]:
         return list(self._boards)
+
+    def add_history(self, lab: Lab, report: Report) -> None:
+        """Gives the lab a past, and leaves work for a rebuild. Only one board of each profile gets builds."""
+        boards = dict(islice(self._boards.items(), len(LAB)))
+        add_history(LabApi.around(lab), boards, self.data_folder.with_name("models"), report)
 
     def cut_links(self, seconds: float) -> None:
         """Interrupts all SSH connections for some seconds, as happens when a laptop sleeps."""
@@ -100,7 +80,9 @@ class DemoSession:
 
 
 @contextmanager
-def demo_session(board_count: int, build_seconds: float) -> Iterator[DemoSession]:
+def demo_session(
+    board_count: int, build_seconds: float, detector_precision: str = "fp16"
+) -> Iterator[DemoSession]:
     """Starts the simulated boards, and fills a temporary lab with them and with sample models."""
     keyring.set_keyring(KeyringInMemory())
     # The boards run commands as this user, so other users of this computer must not be able to log in.
@@ -119,7 +101,7 @@ def demo_session(board_count: int, build_seconds: float) -> Iterator[DemoSession
                 print(json.dumps(request), file=server.stdin, flush=True)
                 samples = write_samples(folder / "models")
                 ports = dict(zip(boards, json.loads(server.stdout.readline()), strict=True))
-                _fill_lab(folder / "data", ports, password, samples)
+                _fill_lab(folder / "data", ports, password, samples, detector_precision)
                 yield DemoSession(folder / "data", boards, server.stdin)
             finally:
                 for board in boards.values():
@@ -130,17 +112,25 @@ def demo_session(board_count: int, build_seconds: float) -> Iterator[DemoSession
                     (folder / "data").rename(folder / "closed")
 
 
-def _name_boards(folder: Path, count: int, build_seconds: float, password: str) -> dict[str, _SimulatedBoard]:
+def window_demo_session(board_count: int) -> AbstractContextManager[DemoSession]:
+    """Starts a lab whose builds are slow enough to watch. Its history begins with a detector in FP32."""
+    return demo_session(board_count, build_seconds=30, detector_precision="fp32")
+
+
+def _name_boards(folder: Path, count: int, build_seconds: float, password: str) -> dict[str, SimulatedBoard]:
     numbers: Counter[str] = Counter()
     boards = {}
     for serial, profile in enumerate(islice(cycle(LAB), count), _FIRST_SERIAL):
         numbers[profile.name] += 1
         name = f"{profile.name}-{numbers[profile.name]}"
-        boards[name] = _SimulatedBoard(folder / name, profile, str(serial), build_seconds, password)
+        seconds = build_seconds * _SLOWNESS.get(profile.name, 1)
+        boards[name] = SimulatedBoard(folder / name, profile, str(serial), seconds, password)
     return boards
 
 
-def _fill_lab(data_folder: Path, ports: dict[str, int], password: str, samples: dict[str, Path]) -> None:
+def _fill_lab(
+    data_folder: Path, ports: dict[str, int], password: str, samples: dict[str, Path], detector_precision: str
+) -> None:
     with open_lab(data_folder) as lab:
 
         def add(name: str) -> None:
@@ -151,6 +141,6 @@ def _fill_lab(data_folder: Path, ports: dict[str, int], password: str, samples: 
         if failures:
             raise failures[0][1]
         for name, path in samples.items():
-            lab.add_model(path, name=name)
+            lab.add_model(path, name=name, precision=detector_precision if name == "detector" else "fp16")
         for name in _ASSIGNED:
             lab.assign(name, ["@simulated"])

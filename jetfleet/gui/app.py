@@ -16,6 +16,7 @@ from jetfleet.fleet.lab import Lab
 from jetfleet.gui.shell.demo_panel import DemoControls
 from jetfleet.gui.shell.main_window import MainWindow
 from jetfleet.gui.shell.open_lab import open_store
+from jetfleet.gui.theme.style import apply_theme
 from jetfleet.resource_files import read_resource
 
 _FULL_COLLECTION_EVERY_S = 300
@@ -35,7 +36,11 @@ def run_window(data_folder: Path | None = None, demo: DemoControls | None = None
             signal.signal(stop, lambda *_: QTimer.singleShot(0, application.exit))
         # A busy dialog could refuse quit(), and the process would keep running with no window to close.
         application.lastWindowClosed.connect(application.exit)
+        if demo and not _prepare_demo(lab, demo):
+            return
         window = MainWindow(lab, demo)
+        if demo:
+            window.bridge.run(window.bridge.api.sync)
         # Qt passes an exception in a slot to this hook.
         sys.excepthook = lambda kind, error, trace: _show_unhandled_error(lab, error)
         window.show()
@@ -43,6 +48,13 @@ def run_window(data_folder: Path | None = None, demo: DemoControls | None = None
         window.bridge.monitor.close()
         # Qt would otherwise write the file at exit, after the demo has deleted its folder.
         window.bridge.settings.sync()
+
+
+def _prepare_demo(lab: Lab, demo: DemoControls) -> bool:
+    from jetfleet.gui.shell.demo_splash import prepare_demo
+
+    apply_theme("")
+    return prepare_demo(lab, demo)
 
 
 def _show_unhandled_error(lab: Lab, error: BaseException) -> None:

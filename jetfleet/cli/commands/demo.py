@@ -26,7 +26,7 @@ def demo(
         )
     from jetfleet.cli.session import end_on_sigterm_as_on_ctrl_c
     from jetfleet.cli.window import NO_DISPLAY, window_problem
-    from jetfleet.demo.session import demo_session
+    from jetfleet.demo.session import demo_session, window_demo_session
 
     # Keeps the events of simulated boards out of the real lab's log.
     for handler in log.handlers:
@@ -36,12 +36,13 @@ def demo(
     if problem not in (None, NO_DISPLAY):
         show_warnings(f"{problem}\nThe demo runs on the terminal instead.")
     end_on_sigterm_as_on_ctrl_c()
-    with demo_session(boards, build_seconds=4 if problem else 20) as session:
-        if problem:
-            from jetfleet.cli.commands.demo_terminal import run_terminal_demo
+    if problem:
+        from jetfleet.cli.commands.demo_terminal import run_terminal_demo
 
+        with demo_session(boards, build_seconds=3) as session:
             run_terminal_demo(session)
-        else:
-            from jetfleet.gui.app import run_window
+    else:
+        from jetfleet.gui.app import run_window
 
+        with window_demo_session(boards) as session:
             run_window(session.data_folder, session)

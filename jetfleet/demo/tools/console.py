@@ -27,6 +27,10 @@ def segfault() -> None:
     _kill_self("SIGSEGV")
 
 
+def be_killed_for_memory() -> None:
+    _kill_self("SIGKILL")
+
+
 def abort(*lines: str) -> None:
     for line in lines:
         err(line)

@@ -10,6 +10,8 @@ ROOT = os.environ.get("JETFLEET_ROOT", "")
 LIBRARY_FOLDER = "/usr/lib/aarch64-linux-gnu"
 _LOAD = ROOT + "/run/simulated-load"
 _LOAD_LASTS_S = 1.5
+# The kernel keeps some of the RAM for itself.
+USABLE_SHARE = 0.97
 
 
 @functools.lru_cache()
@@ -31,10 +33,20 @@ def release() -> Tuple[int, ...]:
 
 def work(share_of_build: float, gpu_share: float, ram_mb: float = 600) -> None:
     """Waits for a share of the board's build time, and meanwhile shows this load in tegrastats."""
-    until = time.monotonic() + share_of_build * settings()["build_seconds"]
+    until = time.monotonic() + share_of_build * settings()["build_seconds"] / settings().get("speed", 1)
     while time.monotonic() < until:
         _set_load(ram_mb, gpu_share)
         time.sleep(max(0, min(0.2, until - time.monotonic())))
+
+
+def swap_mb() -> int:
+    with open(ROOT + "/proc/swaps") as file:
+        return sum(int(line.split()[2]) for line in list(file)[1:]) >> 10
+
+
+def fits_in_memory(ram_mb: float) -> bool:
+    """Returns whether the board's RAM and swap have room for a process of this size."""
+    return bool(settings()["idle_ram_mb"] + ram_mb < settings()["ram_mb"] * USABLE_SHARE + swap_mb())
 
 
 def _set_load(ram_mb: float, gpu_share: float) -> None:

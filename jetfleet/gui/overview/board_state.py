@@ -79,8 +79,10 @@ def doing_of(bridge: Bridge, board: Board, cells: Sequence[Cell]) -> Doing:
 
 def _build_doing(bridge: Bridge, build: Build) -> Doing:
     progress = progress_of(bridge, build)
+    phase, model = progress.phase, build.model
+    what = f"{model}: {phase[:1].lower()}{phase[1:]}" if " " in phase else f"{phase} {model}"
     attempt = f"attempt {progress.attempt}" if progress.attempt > 1 else None
-    text = dotted(f"{build.model}: {progress.phase.lower()}", attempt, time_left_text(progress.seconds_left))
+    text = dotted(what, attempt, time_left_text(progress.seconds_left))
     tone = Tone.WARNING if attempt or progress.memory_warning else Tone.BUSY
     return Doing(text, tone, build, progress.fraction, bool(progress.memory_warning))
 

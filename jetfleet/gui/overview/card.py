@@ -119,9 +119,11 @@ class BoardCard(QAbstractButton):
         self._paint_name(painter, heading.adjusted(0, 0, -used - NEAR, 0), TextStyle.HEADING)
         if sample:
             is_short = sample.is_ram_full or doing.is_memory_short
-            draw_text(painter, memory, "Memory", ink=Tone.NEUTRAL)
             ink = Tone.WARNING if is_short else Surface.TEXT
-            draw_text(painter, memory, _memory_text(sample), TextStyle.STRONG, ink, RIGHT)
+            used = draw_text(painter, memory, _memory_text(sample), TextStyle.STRONG, ink, RIGHT)
+            # Once the RAM is full, only the swap shows how near the end is.
+            name = _swap_text(sample) if is_short and sample.swap_used_mb else "Memory"
+            draw_text(painter, memory.adjusted(0, 0, -used - NEAR, 0), name, ink=Tone.NEUTRAL)
             self._paint_memory(painter, chart, is_short)
         else:
             icon, words = absence_of(self.board)
@@ -220,6 +222,10 @@ def _mark_width(mark: EngineMark) -> int:
 
 def _memory_text(sample: Sample) -> str:
     return f"{sample.ram_used_mb / 1024:.1f} of {sample.ram_total_mb / 1024:.1f} GB"
+
+
+def _swap_text(sample: Sample) -> str:
+    return f"Swap {(sample.swap_used_mb or 0) / max(1, sample.swap_total_mb or 0):.0%} full"
 
 
 def _load_text(sample: Sample) -> str:

@@ -20,6 +20,7 @@ from jetfleet.gui.widgets.empty_state import NO_MATCH
 # With more boards than this, the cards are small.
 _MOST_LARGE_CARDS = 16
 _WIDEST_CARD, _TALLEST_CARD = 460, 320
+_USUAL_NEEDS_HEIGHT = 100
 # Each card is repainted once a second. They take turns, so that no single repaint holds up the window.
 _TURNS, _TURN_MS = 20, 50
 _ARROWS: dict[int, tuple[int, int]] = {
@@ -43,7 +44,7 @@ class CardGrid(QWidget):
         self.groups: list[Twins] = []
         self._headings: list[tuple[QRect, Twins]] = []
         self._rows: list[list[BoardCard]] = []
-        self._room, self._turn = 0, 0
+        self._view = self._taken = self._turn = 0
         timer = QTimer(self, interval=_TURN_MS)
         timer.timeout.connect(self._repaint_some)
         timer.start()
@@ -62,10 +63,10 @@ class CardGrid(QWidget):
             self._arrange()
             self._keep_one_tab_stop()
 
-    def set_room(self, height: int) -> None:
-        """Sets the height that is in view without scrolling. A few cards grow to fill it."""
-        if height != self._room:
-            self._room = height
+    def set_room(self, view: int, taken: int) -> None:
+        """Sets the height that is in view, and how much of it is taken. A few cards grow to fill the rest."""
+        if (view, taken) != (self._view, self._taken):
+            self._view, self._taken = view, taken
             self._arrange()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -156,21 +157,28 @@ class CardGrid(QWidget):
                     card.is_compact = is_compact
                     card.setGeometry(left, top, right - left, height)
             top += height + gap
-        self.setFixedHeight(top - gap if self.cards else max(self._room, heading_height))
+        self.setFixedHeight(top - gap if self.cards else max(self._view - self._taken, heading_height))
         self.update()
 
     def _grid_size(self, is_compact: bool, gap: int, heading_height: int) -> tuple[int, int]:
-        """Returns the number of columns and the height of a card: the largest cards that are all in view."""
+        """Returns the number of columns and the height of a card."""
         min_width, min_height = card_size(is_compact)
         most = max(1, (self.width() + gap) // (min_width + gap))
-        if not is_compact:
-            for columns in range(min(most, -(-self.width() // _WIDEST_CARD)) or 1, most + 1):
-                rows = grid_rows(self.groups, columns)
-                headings = sum(heading_height for row in rows if row[0][0])
-                height = (self._room + gap - headings) // max(1, len(rows)) - gap
-                if height >= min_height:
-                    return columns, min(height, _TALLEST_CARD)
-        return most, min_height
+        if is_compact:
+            return most, min_height
+
+        def height_in(room: int, columns: int) -> int:
+            rows = grid_rows(self.groups, columns)
+            headings = sum(heading_height for row in rows if row[0][0])
+            return (room + gap - headings) // max(1, len(rows)) - gap
+
+        # The columns do not depend on "Needs you", so the cards keep their places when an entry appears.
+        choices = range(min(most, max(1, -(-self.width() // _WIDEST_CARD))), most + 1)
+        fitting = [
+            each for each in choices if height_in(self._view - _USUAL_NEEDS_HEIGHT, each) >= min_height
+        ]
+        columns = min(fitting, key=lambda each: each * len(grid_rows(self.groups, each)), default=most)
+        return columns, min(max(height_in(self._view - self._taken, columns), min_height), _TALLEST_CARD)
 
     def _repaint_some(self) -> None:
         if self.isVisible():

@@ -71,7 +71,7 @@ class OverviewPage(Page):
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.Hide):
             taken = 0 if self.needs_list.isHidden() else self.needs_list.height() + PADDING
-            self.grid.set_room(self._scroller.height() - taken)
+            self.grid.set_room(self._scroller.height(), taken)
         return False
 
     def _show_summary(self) -> None:

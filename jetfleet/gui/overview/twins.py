@@ -62,13 +62,15 @@ def grid_rows(groups: Sequence[Twins], columns: int) -> list[list[tuple[Twins | 
     A row is a list of parts. Each has the group whose heading stands above it, if any, and its boards' ids.
     """
     rows: list[list[tuple[Twins | None, list[str]]]] = []
-    free = 0
+    # The free places of each row that has headings, by the row's number.
+    free: dict[int, int] = {}
     for group in groups:
         ids = group.board_ids
-        if len(ids) <= free:
-            rows[-1].append((group, ids))
-            free -= len(ids)
-        else:
+        number = next((number for number, places in free.items() if places >= len(ids)), None)
+        if number is None:
+            free[len(rows)] = columns - len(ids)
             rows += [[(None if at else group, ids[at : at + columns])] for at in range(0, len(ids), columns)]
-            free = max(0, columns - len(ids))
+        else:
+            rows[number].append((group, ids))
+            free[number] -= len(ids)
     return rows

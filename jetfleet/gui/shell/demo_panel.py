@@ -1,5 +1,6 @@
 """The demo's panel in the sidebar, which says that the lab is simulated and suggests what to try."""
 
+from collections.abc import Callable
 from functools import partial
 from typing import ClassVar, Protocol
 
@@ -24,6 +25,7 @@ class DemoControls(Protocol):
 
     @property
     def board_names(self) -> list[str]: ...
+    def add_history(self, lab: Lab, report: Callable[[str, float], None]) -> None: ...
     def cut_links(self, seconds: float) -> None: ...
     def reflash(self, name: str, other_jetpack: bool) -> None: ...
     def replay_misleading_failure(self, lab: Lab) -> list[Build]: ...
@@ -54,9 +56,7 @@ class DemoPanel(QFrame):
         )
         layout = column(
             label("Simulated lab", TextStyle.STRONG),
-            label(
-                "The boards and their timings are not real. Try this:", TextStyle.SMALL, Tone.NEUTRAL, True
-            ),
+            label("No board here is real. Things to try:", TextStyle.SMALL, Tone.NEUTRAL, True),
             self.reflash_button,
             self.replay_button,
             self.sleep_button,

@@ -72,11 +72,15 @@ def draw_dot(painter: QPainter, centre: QPointF, ink: Colour, radius: float = 4)
 
 
 def draw_progress(painter: QPainter, area: QRectF, fraction: float | None, ink: Colour = Tone.BUSY) -> None:
-    """Draws a progress bar. If the progress is unknown, the whole bar gets a pale shade."""
+    """Draws a progress bar. If the progress is unknown, the bar is dashed."""
     radius = area.height() / 2
     fill_rounded(painter, area, Surface.TRACK, radius)
     if fraction is None:
-        fill_rounded(painter, area, ink, radius, 3 * TINT)
+        pen = QPen(colour(ink, 4 * TINT), area.height(), c=Qt.PenCapStyle.RoundCap)
+        pen.setDashPattern([1.5, 2.5])
+        painter.setPen(pen)
+        middle = area.center().y()
+        painter.drawLine(QPointF(area.left() + radius, middle), QPointF(area.right() - radius, middle))
     else:
         width = max(area.height(), area.width() * min(1, fraction))
         fill_rounded(painter, QRectF(area.left(), area.top(), width, area.height()), ink, radius)

@@ -6,14 +6,15 @@ import os
 import time
 from typing import Any, Callable, Dict, List, NamedTuple, Optional
 
-from ..console import LibraryError, Log
-from ..simulation import release, settings, work
+from ..console import LibraryError, Log, be_killed_for_memory
+from ..simulation import fits_in_memory, release, settings, work
 from . import dla, plugins, quantization
 from .engine import Engine, read
 from .network import FREE, Layer, Network, fits
 
 # The minimum, optimum and maximum shape of each input.
 Profile = Dict[str, List[List[int]]]
+_SHALLOW_LAYERS = 50
 
 
 class Config(NamedTuple):
@@ -147,6 +148,8 @@ def _time_tactics(network: Network, config: Config, log: Log) -> None:
         # This happens when the size was given in the wrong unit.
         raise _no_implementation(network.layers[0])
     wanted_mb, count = min(config.workspace_mb, settings()["ram_mb"] / 4), len(network.layers)
+    # On a board with this setting, the builder's memory keeps growing while it works on a deep network.
+    growth_mb = max(0, count - _SHALLOW_LAYERS) * settings().get("mb_per_deep_layer", 0)
     form = "--------------- Timing " + ("{0}({2})" if release() < (6,) else "Runner: {0} ({1})")
     for index, layer in enumerate(network.layers):
         share, jitter = (index + 1) / count, index * 0.618 % 1
@@ -154,7 +157,10 @@ def _time_tactics(network: Network, config: Config, log: Log) -> None:
         if index == count // 2 and wanted_mb < 1024:
             log("W", "Tactic Device request: 1060MB. Device memory is insufficient to use tactic.")
         ram_mb = 1100 * min(1, 4 * share) + wanted_mb * math.sin(share * 2.6) * (1 - 0.2 * jitter)
+        ram_mb += share * growth_mb
         work(1 / count, 0.55 + 0.45 * jitter, ram_mb)
+        if growth_mb and not fits_in_memory(ram_mb):
+            be_killed_for_memory()
         if layer.is_plugin and plugins.is_for_another_gpu():
             _fail_to_launch(layer, log)
 
