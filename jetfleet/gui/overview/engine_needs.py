@@ -45,7 +45,7 @@ def engine_needs(bridge: Bridge, parent: QWidget) -> dict[str, Message]:
     rest = [
         cell for groups in (failed, blocked) for cells in [*groups.values()][_MAX_GROUPS:] for cell in cells
     ]
-    return entries | dict(_summaries(bridge, rest, conflicts, out_of_date))
+    return entries | dict([*_summaries(bridge, rest, conflicts, out_of_date), *_next_step(bridge)])
 
 
 def memory_needs(bridge: Bridge) -> dict[str, Message]:
@@ -112,3 +112,21 @@ def _summaries(bridge: Bridge, rest: list[Cell], conflicts: list[Cell], out_of_d
         title = f"{counted(count, 'engine')} {'is' if count == 1 else 'are'} not built or out of date"
         detail = f"{listed([*dict.fromkeys(cell.model.name for cell in out_of_date)])} on {names_of(boards)}."
         yield "out of date", Message(Tone.WARNING, title, detail, rebuild("Rebuild…", boards), "clock")
+
+
+def _next_step(bridge: Bridge) -> _Entries:
+    """Leads a new lab on from its first board to its first engine."""
+    snapshot = bridge.snapshot
+    if not snapshot.boards or snapshot.assignments or snapshot.builds:
+        return
+    if snapshot.models:
+        detail = "Rebuild then keeps an engine of that model on each of those boards."
+        offer = Offer("Assign a model…", bridge.assign_wanted.emit)
+        yield (
+            "assign",
+            Message(Tone.BUSY, "Choose the boards that need each model", detail, [offer], "grid-four"),
+        )
+    else:
+        detail = "Choose an ONNX file or a DeepStream config, or drop it on this window."
+        offer = Offer("Add model…", bridge.add_model_wanted.emit)
+        yield "model", Message(Tone.BUSY, "Add a model", detail, [offer], "cube")
