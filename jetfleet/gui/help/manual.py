@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from PySide6.QtCore import QUrl
-from PySide6.QtGui import QDesktopServices, QTextBlock, QTextCursor, QTextTable
+from PySide6.QtGui import QDesktopServices, QTextBlock, QTextCursor, QTextFrameFormat, QTextTable
 from PySide6.QtWidgets import QListWidget, QListWidgetItem, QTextBrowser, QWidget
 
 from jetfleet.gui.theme.colours import Surface, colour
@@ -77,14 +77,7 @@ class ManualDialog(Dialog):
         """Gives tables and headings the room and the lines that Qt's Markdown reader leaves out."""
         for table in self.browser.document().rootFrame().childFrames():
             if isinstance(table, QTextTable):
-                look = table.format()
-                look.setBorderBrush(colour(Surface.BORDER))
-                look.setBorder(1)
-                look.setBorderCollapse(True)
-                look.setCellPadding(TIGHT + 2)
-                look.setTopMargin(NEAR)
-                look.setBottomMargin(NEAR)
-                table.setFormat(look)
+                _rule_rows(table)
         for heading in self._headings():
             spacing = heading.blockFormat()
             spacing.setTopMargin(MARGIN)
@@ -119,6 +112,23 @@ class ManualDialog(Dialog):
         if (wanted := self.search.text().strip()) and not self.browser.find(wanted):
             self.browser.moveCursor(QTextCursor.MoveOperation.Start)
             self.browser.find(wanted)
+
+
+def _rule_rows(table: QTextTable) -> None:
+    look = table.format()
+    look.setBorder(0)
+    look.setBorderCollapse(True)
+    look.setCellPadding(TIGHT + 2)
+    look.setTopMargin(NEAR)
+    look.setBottomMargin(NEAR)
+    table.setFormat(look)
+    for place in range(table.rows() * table.columns()):
+        cell = table.cellAt(*divmod(place, table.columns()))
+        lines = cell.format().toTableCellFormat()
+        lines.setBottomBorder(1)
+        lines.setBottomBorderStyle(QTextFrameFormat.BorderStyle.BorderStyle_Solid)
+        lines.setBottomBorderBrush(colour(Surface.BORDER))
+        cell.setFormat(lines)
 
 
 def _title(text: str) -> str:

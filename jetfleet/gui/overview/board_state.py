@@ -34,6 +34,8 @@ class Doing:
     build: Build | None = None
     fraction: float | None = None
     is_memory_short: bool = False
+    # For a small card, if the text is too long for it.
+    short_text: str = ""
 
 
 @dataclass(frozen=True)
@@ -82,9 +84,11 @@ def _build_doing(bridge: Bridge, build: Build) -> Doing:
     phase, model = progress.phase, build.model
     what = f"{model}: {phase[:1].lower()}{phase[1:]}" if " " in phase else f"{phase} {model}"
     attempt = f"attempt {progress.attempt}" if progress.attempt > 1 else None
-    text = dotted(what, attempt, time_left_text(progress.seconds_left))
+    time_left = time_left_text(progress.seconds_left)
+    text = dotted(what, attempt, time_left)
     tone = Tone.WARNING if attempt or progress.memory_warning else Tone.BUSY
-    return Doing(text, tone, build, progress.fraction, bool(progress.memory_warning))
+    short_text = dotted(model, time_left) if time_left else what
+    return Doing(text, tone, build, progress.fraction, bool(progress.memory_warning), short_text)
 
 
 def engine_mark(bridge: Bridge, cell: Cell) -> EngineMark:

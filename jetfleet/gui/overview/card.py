@@ -110,8 +110,8 @@ class BoardCard(QAbstractButton):
     def _paint_large(self, painter: QPainter, area: QRectF, doing: Doing, sample: Sample | None) -> None:
         line = line_height()
         heading = QRectF(area.left(), area.top(), area.width(), line + TIGHT)
-        engines = QRectF(area.left(), area.bottom() - line, area.width(), line)
-        bar = QRectF(area.left(), engines.top() - GAP - _BAR_HEIGHT, area.width(), _BAR_HEIGHT)
+        engines_top = self._paint_engines(painter, area)
+        bar = QRectF(area.left(), engines_top - GAP - _BAR_HEIGHT, area.width(), _BAR_HEIGHT)
         activity = QRectF(area.left(), bar.top() - TIGHT - line, area.width(), line)
         memory = QRectF(area.left(), heading.bottom() + TIGHT + 2, area.width(), line)
         chart = QRectF(QPointF(area.left(), memory.bottom() + TIGHT), activity.topRight() - QPointF(0, NEAR))
@@ -135,7 +135,6 @@ class BoardCard(QAbstractButton):
         draw_text(painter, activity, doing.text, style, doing.tone)
         if doing.build:
             draw_progress(painter, bar, doing.fraction, doing.tone)
-        self._paint_engines(painter, engines)
 
     def _paint_compact(self, painter: QPainter, area: QRectF, doing: Doing, sample: Sample | None) -> None:
         line = line_height()
@@ -155,7 +154,7 @@ class BoardCard(QAbstractButton):
         self._paint_name(painter, heading.adjusted(0, 0, -used - TIGHT, 0), TextStyle.STRONG)
         used = self._paint_engine_count(painter, footer) if self.engines and sample and not doing.build else 0
         style = TextStyle.SMALL if doing.tone is Tone.NEUTRAL else TextStyle.SMALL_STRONG
-        draw_text(painter, footer.adjusted(0, 0, -used, 0), doing.text, style, doing.tone)
+        draw_text(painter, footer.adjusted(0, 0, -used, 0), doing.short_text or doing.text, style, doing.tone)
 
     def _absence_tone(self) -> Tone:
         return Tone.NEUTRAL if self.board.state == "online" else state_tone(self.board.state)
@@ -189,24 +188,32 @@ class BoardCard(QAbstractButton):
             painter.setPen(QPen(colour(ink), 1 if self.is_compact else 1.6))
             painter.drawPolyline(points)
 
-    def _paint_engines(self, painter: QPainter, area: QRectF) -> None:
-        if not self.engines:
-            draw_text(painter, area, "No model is assigned", TextStyle.SMALL, Tone.NEUTRAL)
-            return
-        marks, x = self.engines, area.left()
-        if sum(map(_mark_width, marks)) - NEAR > area.width():
-            # Not all fit, so those that need attention come first.
-            marks = sorted(marks, key=lambda mark: mark.urgency)
-            area = area.adjusted(0, 0, -text_width(f"+{len(marks)}", TextStyle.SMALL) - TIGHT, 0)
-        for place, mark in enumerate(marks):
-            if place and x + _mark_width(mark) - NEAR > area.right():
-                rest = QRectF(x, area.top(), self.width() - x, area.height())
-                draw_text(painter, rest, f"+{len(marks) - place}", TextStyle.SMALL, Tone.NEUTRAL)
-                break
-            draw_icon(painter, x - 1, area.center().y(), mark.icon, mark.tone, ICON - 1)
-            text_area = QRectF(QPointF(x + ICON + 1, area.top()), area.bottomRight())
-            draw_text(painter, text_area, mark.text, TextStyle.SMALL)
-            x += _mark_width(mark)
+    def _engine_rows(self, width: float) -> tuple[list[list[EngineMark]], int]:
+        """Returns the engines that fit, in rows, and how many are left out. A tall card has more rows."""
+        spare = self.height() - card_size(is_compact=False)[1]
+        most_rows = 1 + max(0, spare // (2 * (line_height() + TIGHT)))
+        if len(rows := _in_rows(self.engines, width)) <= most_rows:
+            return rows, 0
+        # Not all fit, so those that need attention come first.
+        urgent = sorted(self.engines, key=lambda mark: mark.urgency)
+        rows = _in_rows(urgent, width - text_width(f"+{len(urgent)}", TextStyle.SMALL))[:most_rows]
+        return rows, len(urgent) - sum(map(len, rows))
+
+    def _paint_engines(self, painter: QPainter, area: QRectF) -> float:
+        """Draws the engines at the bottom of the area, and returns the height at which they start."""
+        (rows, left_out), step = self._engine_rows(area.width()), line_height() + TIGHT
+        line = QRectF(area.left(), area.bottom() - line_height(), area.width(), line_height())
+        if not rows:
+            draw_text(painter, line, "No model is assigned", TextStyle.SMALL, Tone.NEUTRAL)
+        elif left_out:
+            draw_text(painter, line, f"+{left_out}", TextStyle.SMALL, Tone.NEUTRAL, RIGHT)
+        for above, marks in enumerate(reversed(rows)):
+            place = line.translated(0, -above * step)
+            for mark in marks:
+                draw_icon(painter, place.left() - 1, place.center().y(), mark.icon, mark.tone, ICON - 1)
+                draw_text(painter, place.adjusted(ICON + 1, 0, 0, 0), mark.text, TextStyle.SMALL)
+                place.setLeft(place.left() + _mark_width(mark))
+        return line.top() - max(0, len(rows) - 1) * step
 
     def _paint_engine_count(self, painter: QPainter, area: QRectF) -> int:
         worst = min(self.engines, key=lambda mark: mark.urgency)
@@ -214,6 +221,18 @@ class BoardCard(QAbstractButton):
         width = draw_text(painter, area, text, TextStyle.SMALL, side=RIGHT) + ICON + 1
         draw_icon(painter, area.right() - width, area.center().y(), worst.icon, worst.tone, ICON - 2)
         return width + TIGHT
+
+
+def _in_rows(marks: list[EngineMark], width: float) -> list[list[EngineMark]]:
+    rows: list[list[EngineMark]] = []
+    used = width
+    for mark in marks:
+        if used + _mark_width(mark) - NEAR > width:
+            rows.append([])
+            used = 0
+        rows[-1].append(mark)
+        used += _mark_width(mark)
+    return rows
 
 
 def _mark_width(mark: EngineMark) -> int:

@@ -60,11 +60,9 @@ class OverviewPage(Page):
         timer.start()
 
     def show_lab(self, snapshot: Snapshot) -> None:
-        self.set_empty(not (snapshot.boards or self.needs.messages))
         self.search.setVisible(len(snapshot.boards) >= _FEWEST_BOARDS_TO_FILTER or bool(self.search.text()))
         self.rebuild_button.setEnabled(bool(snapshot.plan.cells or snapshot.setups))
         self.rebuild_button.setToolTip("" if self.rebuild_button.isEnabled() else "Assign a model first.")
-        self._show_summary()
         self._show_needs()
         self._show_boards()
 
@@ -96,7 +94,9 @@ class OverviewPage(Page):
 
     def _show_needs(self) -> None:
         if self.isVisible():
+            self.set_empty(not (self.bridge.snapshot.boards or self.needs.messages))
             self.needs_list.refresh()
+            self._show_summary()
 
     def _show_boards(self) -> None:
         boards = self.bridge.snapshot.boards

@@ -3,13 +3,14 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from PySide6.QtCore import Qt
+from PySide6.QtCore import QSize, Qt
 from PySide6.QtWidgets import QDialog, QFileDialog, QMessageBox, QToolButton, QWidget
 
 from jetfleet.gui.theme.colours import Surface
 from jetfleet.gui.theme.icons import named_icon
 
 _Mode = QFileDialog.FileMode
+_CHOOSER_SIZE = QSize(820, 500)
 _CHOOSER_ICONS = {
     "backButton": "arrow-left",
     "forwardButton": "arrow-right",
@@ -77,6 +78,7 @@ def _chooser(
     chooser = QFileDialog(parent, title, start, name_filter, fileMode=mode)
     chooser.accepted.connect(lambda: take([Path(name) for name in chooser.selectedFiles()]))
     _recolour_icons(chooser)
+    chooser.resize(_CHOOSER_SIZE)
     return chooser
 
 

@@ -133,6 +133,7 @@ def test_only_the_first_entries_take_room_from_the_cards(window, user):
     show(window, replace(state, builds=failed, boards=boards))
     needs = window.overview.needs_list
     assert len(needs.entries) == 3 < len(user.needs())
+    assert "nothing needs you" not in window.overview.summary.text()
     user.click(needs.more_button)
     assert len(needs.entries) == len(user.needs())
 
