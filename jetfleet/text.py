@@ -3,11 +3,13 @@
 import re
 import shlex
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from jetfleet.errors import InputError
 
 _ESCAPES = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 _CONTROLS = dict.fromkeys([*range(0x09), *range(0x0B, 0x20), *range(0x7F, 0xA0), *range(0xD800, 0xE000)])
+_NUMBERS = re.compile(r"(\d{1,18})")
 _LONGEST_NAME_BYTES = 200
 _MOST_LISTED = 3
 
@@ -27,6 +29,14 @@ def checked_name(name: str, kind: str) -> str:
     if len(name.encode()) > _LONGEST_NAME_BYTES:
         raise InputError(f"The {kind} is longer than {_LONGEST_NAME_BYTES} bytes. Choose a shorter one.")
     return name
+
+
+@lru_cache(maxsize=4096)
+def natural_order(text: str) -> tuple[object, ...]:
+    """Returns a sort key that ignores case and compares numbers by value, so nano-2 comes before nano-10."""
+    parts = _NUMBERS.split(text.casefold())
+    # The text itself decides between nano-1 and Nano-01, so that equal keys mean equal names.
+    return tuple(int(part) if place % 2 else part for place, part in enumerate(parts)), text
 
 
 def did_you_mean(typed: str, known: Iterable[str]) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from jetfleet.boards.stack import version_key
 from jetfleet.builders.build_record import Build
 from jetfleet.diagnosis.figures import DIFFERS, Agreement, Figures, Report
+from jetfleet.text import natural_order
 
 _BUILD_KEYS = (
     "model",
@@ -83,8 +84,8 @@ def results(builds: Sequence[Build], models: Collection[str] = (), every_run: bo
     return sorted(
         latest.values(),
         key=lambda build: (
-            build.model,
-            build.board,
+            natural_order(build.model),
+            natural_order(build.board),
             version_key(build.figures.jetpack or ""),
             build.figures.precision or "",
         ),

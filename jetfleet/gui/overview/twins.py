@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from jetfleet.boards.board import Board
 from jetfleet.builders.cache_keys import environment_key
 from jetfleet.gui.widgets.page import dotted
-from jetfleet.gui.widgets.record_table import natural_order
 from jetfleet.messages.boards_and_builds import module_text
+from jetfleet.text import natural_order
 
 
 @dataclass(frozen=True)

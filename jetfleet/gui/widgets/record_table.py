@@ -1,10 +1,8 @@
 """Shows a list of records, sorted and filtered. The selection is kept when the list changes."""
 
 import html
-import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
 from typing import Any, Generic, TypeVar
 
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QModelIndex, QPersistentModelIndex, Qt
@@ -17,6 +15,7 @@ from jetfleet.gui.theme.painting import line_height, text_width
 from jetfleet.gui.theme.spacing import NEAR
 from jetfleet.gui.widgets.empty_state import NO_MATCH, EmptyState
 from jetfleet.messages.boards_and_builds import ABSENT
+from jetfleet.text import natural_order
 
 Record = TypeVar("Record")
 Index = QModelIndex | QPersistentModelIndex
@@ -45,9 +44,9 @@ class Column(Generic[Record]):
         """Adds a space after a number, which is right-aligned and would touch the next column."""
         return f"{text}\N{EM SPACE}" if self.is_number else text
 
-    def sort_key(self, record: Record) -> list[Any]:
+    def sort_key(self, record: Record) -> tuple[object, ...]:
         if self.order:
-            return [] if (value := self.order(record)) is None else [value]
+            return () if (value := self.order(record)) is None else (value,)
         return natural_order(self.text(record))
 
 
@@ -194,13 +193,6 @@ class RecordTable(QAbstractTableModel, Generic[Record]):
         if role == Qt.ItemDataRole.TextAlignmentRole:
             return _alignment(column)
         return column.padded(column.heading) if role == Qt.ItemDataRole.DisplayRole else None
-
-
-@lru_cache(maxsize=4096)
-def natural_order(text: str) -> list[Any]:
-    """Returns a sort key that compares numbers by value, so that nano-2 comes before nano-10."""
-    parts = re.split(r"(\d{1,18})", text.casefold())
-    return [int(part) if place % 2 else part for place, part in enumerate(parts)]
 
 
 def plain_tooltip(text: str) -> str:

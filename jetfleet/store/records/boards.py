@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from jetfleet.boards.address import Address, route_name
 from jetfleet.boards.board import Board
 from jetfleet.boards.facts import Hardware, Inventory
-from jetfleet.boards.stack import Stack, version_key
+from jetfleet.boards.stack import Stack
 from jetfleet.boards.status import Status
 from jetfleet.errors import DifferentBoardError, InputError
 from jetfleet.models.version import digest
@@ -22,7 +22,7 @@ from jetfleet.store.db.validate_names import checked_id
 from jetfleet.store.records.board_status import check_can_replace, decode_status, encode_status
 from jetfleet.store.records.edit_times import EditTimes
 from jetfleet.store.records.history import is_in_lab, note
-from jetfleet.text import command_text, did_you_mean
+from jetfleet.text import command_text, did_you_mean, natural_order
 
 _SCAN_COLUMNS = ("hardware", "status", "versions")
 _MOST_FORMER_ADDRESSES = 4
@@ -44,9 +44,8 @@ class Boards:
         self._all = RowCache(database, self._rows, stamp, _board)
 
     def all(self) -> list[Board]:
-        found = self._all.all()
-        # nano-2 comes before nano-10.
-        return sorted(found, key=lambda board: (board.name.rstrip("0123456789"), version_key(board.name)))
+        """Returns the boards in the natural order of their names."""
+        return sorted(self._all.all(), key=lambda board: natural_order(board.name))
 
     def get(self, board_id: str | None) -> Board:
         """Returns the board with this id. Raises InputError if the board was removed."""

@@ -18,13 +18,11 @@ from jetfleet.store.db.row_cache import RowCache
 from jetfleet.store.db.tables import assignments, model_versions
 from jetfleet.store.db.validate_names import check_file_name, checked_id
 from jetfleet.store.records.edit_times import EditTimes
-from jetfleet.text import did_you_mean
+from jetfleet.text import did_you_mean, natural_order
 
 _OTHER = model_versions.alias()
 _LAST_NUMBER = sa.select(sa.func.max(_OTHER.c.number)).where(_OTHER.c.name == model_versions.c.name)
-_NEWEST = (
-    model_versions.select().where(model_versions.c.number == _LAST_NUMBER.scalar_subquery()).order_by("name")
-)
+_NEWEST = model_versions.select().where(model_versions.c.number == _LAST_NUMBER.scalar_subquery())
 
 
 class Models:
@@ -34,8 +32,8 @@ class Models:
         self._newest = RowCache(database, _NEWEST, [*stamp], _version)
 
     def all(self) -> list[ModelVersion]:
-        """Returns the newest version of each model."""
-        return self._newest.all()
+        """Returns the newest version of each model, in the natural order of their names."""
+        return sorted(self._newest.all(), key=lambda model: natural_order(model.name))
 
     def find(self, name: str) -> ModelVersion | None:
         return next(reversed(self._versions(model_versions.c.name == name)), None)
