@@ -53,6 +53,8 @@ class Case:
         """Returns a diagnosis with the cause's texts. The sign in `evidence` may override these texts."""
         cause = self.passage.rules.causes[cause_id]
         sign, values = evidence.sign if evidence else None, self.context.facts
+        if self.context.model_format is None and self.passage.matching(self.passage.rules.marks.tao):
+            values["if_tao"] = ""
         if version := self.tensorrt:
             values["tensorrt"] = version
             if sign and sign.bug and not sign.bug.affects(version):
@@ -78,7 +80,11 @@ class Case:
         if is_explained or found.cause not in _UNEXPLAINED_CAUSES:
             return found
         if step:
-            advice = filter(None, [step.fix, None if layer else step.to_find_layer, found.fix])
+            of_step = _fill_placeholders(step.fix, self.context.facts)
+            has_trtexec = self.context.facts.keys().isdisjoint(["if_tao", "if_neo"])
+            advice = filter(
+                None, [of_step, step.to_find_layer if has_trtexec and not layer else None, found.fix]
+            )
             found = replace(found, fix=" ".join(advice)).adding(f"It failed while {step.doing}.")
         if layer:
             found = found.adding(f"It stopped at the layer {layer}.")

@@ -5,9 +5,12 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from jetfleet.boards.telemetry.tegrastats import Sample
+from jetfleet.models.network import CAFFE, DLR, ETLT, UFF
 
 if TYPE_CHECKING:
     from jetfleet.boards.board import Board
+
+_FORMATS = {"if_tao": (ETLT,), "if_neo": (DLR,), "if_not_onnx": (CAFFE, UFF, ETLT, DLR)}
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,8 @@ class FailureContext:
     throttling: str | None = None
     # Descriptions of the plugin libraries that the model may use and that have no code for this GPU.
     incompatible_libraries: Sequence[str] = ()
+    # The format of the model, if the failure is that of a build which jetfleet ran.
+    model_format: str | None = None
 
     @property
     def peak(self) -> Sample | None:
@@ -50,6 +55,17 @@ class FailureContext:
     @property
     def facts(self) -> dict[str, str]:
         """The values for placeholders such as {board} in a rule's explanation and fix."""
+        return dict.fromkeys(self._conditions, "") | self._board_facts
+
+    @property
+    def _conditions(self) -> list[str]:
+        """The placeholders that add no words. A text that has one is used only where it applies."""
+        if self.model_format is None:
+            return []
+        return ["if_build", *(name for name, formats in _FORMATS.items() if self.model_format in formats)]
+
+    @property
+    def _board_facts(self) -> dict[str, str]:
         if self.board is None:
             return {}
         hardware = self.board.hardware

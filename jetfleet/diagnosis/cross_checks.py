@@ -60,7 +60,8 @@ def memory_ran_out(found: Diagnosis, case: Case) -> Diagnosis | None:
     """Confirms or corrects an out-of-memory diagnosis with the readings and the OOM killer's count."""
     context = case.context
     if context.memory_kills:
-        return found.adding("The kernel confirms that it killed a process to free memory.")
+        confirmed = found.adding("The kernel confirms that it killed a process to free memory.")
+        return confirmed.adding(f"{context.peak_text}.") if context.is_ram_full else confirmed
     size = _largest_allocation(case)
     would_fit = context.peak is not None and size >> 20 < context.peak.ram_total_mb // 2
     if context.is_ram_full and would_fit and "swap" not in found.remedies:

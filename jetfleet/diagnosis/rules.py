@@ -94,7 +94,7 @@ class Step:
 
     id: str
     doing: str
-    fix: str
+    fix: list[str]
     start: int
     error: int
     # How to find the layer at which the step stopped, for a log that does not name it.
@@ -120,6 +120,7 @@ class Marks:
     interrupted: int
     fails_only_builds: int
     new_try: int
+    tao: int
     release: int
     layer: int
     memory: int
@@ -205,7 +206,8 @@ class Rules:
 
     def _step(self, entry: Mapping[str, Any]) -> Step:
         start, error = self.patterns.add(entry["start"]), self.patterns.add(entry["error"])
-        return Step(entry["id"], entry["doing"], entry["fix"], start, error, entry.get("to_find_layer"))
+        fix = [entry["fix"]] if isinstance(entry["fix"], str) else entry["fix"]
+        return Step(entry["id"], entry["doing"], fix, start, error, entry.get("to_find_layer"))
 
     def _cause(self, entry: Mapping[str, Any]) -> Cause:
         _require_known(entry.get("checks", []), [check.value for check in Check], "check", entry["id"])

@@ -186,7 +186,7 @@ def _ready_text(build: Build) -> str:
     if build.detail:
         install = f"{install.removesuffix('.')}. {build.detail}"
     latency = f"It ran in {latency_text(build)} (median)."
-    return join_sentences(_origin_text(build), reduced_text(build), latency, checks_text(build), install)
+    return join_sentences(origin_text(build), reduced_text(build), latency, checks_text(build), install)
 
 
 def _failure_text(build: Build) -> str:
@@ -273,7 +273,8 @@ def setup_facts(setup: Setup) -> list[tuple[str, str]]:
     return [(label, value) for label, value in facts.items() if value] + files + waiting
 
 
-def _origin_text(build: Build) -> str:
+def origin_text(build: Build) -> str:
+    """Says where the engine came from, unless the build made it."""
     source = build.request.source
     if source and build.request.is_rollback:
         return f"Rolled back to the earlier engine ({kept_text(source)})."

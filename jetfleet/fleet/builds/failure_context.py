@@ -7,7 +7,6 @@ from jetfleet.boards.board import Board
 from jetfleet.boards.gpu_code import Fit, fit_of
 from jetfleet.boards.replies.jobs import JobAttempt, JobResult, JobStatus
 from jetfleet.boards.throttling import memory_kills, throttling_text
-from jetfleet.builders.build_record import Build
 from jetfleet.diagnosis.context import FailureContext
 from jetfleet.diagnosis.cross_checks import board_restarted
 from jetfleet.diagnosis.evidence import LogSection
@@ -19,7 +18,7 @@ from jetfleet.fleet.events import Notice
 from jetfleet.fleet.jobs.log_reader import TimedSample
 from jetfleet.fleet.lab import Lab
 from jetfleet.models.network import ETLT
-from jetfleet.models.version import Role
+from jetfleet.models.version import ModelVersion, Role
 from jetfleet.ssh.agent import protocol
 from jetfleet.text import listed
 
@@ -34,6 +33,7 @@ def judge_job(
     result: JobResult,
     is_native: bool,
     uses_plugins: bool,
+    model_format: str | None = None,
 ) -> Verdict:
     """Returns the verdict for a job that has a result.
 
@@ -45,7 +45,12 @@ def judge_job(
     built = [each["product_bytes"] for each in attempts if each["step"] in BUILDING_STEPS]
 
     def judged(libraries: Sequence[str]) -> Verdict:
-        known = FailureContext(board, free_disk_bytes=result["free_bytes"], incompatible_libraries=libraries)
+        known = FailureContext(
+            board,
+            free_disk_bytes=result["free_bytes"],
+            incompatible_libraries=libraries,
+            model_format=model_format,
+        )
         with_context = [_attempt(each, samples, known) for each in attempts]
         return judge(log, with_context, built[-1] if built else 0, rules, is_native)
 
@@ -54,12 +59,11 @@ def judge_job(
     return judged(libraries) if libraries else verdict
 
 
-def uses_stock_plugins(lab: Lab, build: Build) -> bool:
+def uses_stock_plugins(model: ModelVersion) -> bool:
     """Returns whether the model may use plugins from the board's own libnvinfer_plugin.
 
     A model's own libraries are checked before the build. A TAO file is encrypted, so it may use any plugin.
     """
-    model = lab.store.models.named(build.model, build.model_version)
     may_have = model.network.custom_operators or model.network.format == ETLT
     return bool(may_have) and not model.file_as(Role.PLUGIN)
 

@@ -143,8 +143,10 @@ def _verdict_of_job(lab: Lab, build: Build, output: JobOutput, result: JobResult
     if source and result["product"] and result["product"]["sha256"] != source.sha256:
         return Verdict("failed", "engine-corrupt", f"The engine was changed on the disk of {build.board}.")
     board = lab.store.boards.get(build.board_id)
+    model = lab.store.models.named(build.model, build.model_version)
+    uses_plugins, model_format = uses_stock_plugins(model), model.network.format
     return judge_job(
-        lab, board, output.log, output.samples, result, build.is_native, uses_stock_plugins(lab, build)
+        lab, board, output.log, output.samples, result, build.is_native, uses_plugins, model_format
     )
 
 
