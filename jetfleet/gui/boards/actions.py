@@ -24,6 +24,19 @@ def log_in(bridge: Bridge, parent: QWidget, boards: list[Board], together: bool 
         BoardDialog(bridge, parent, boards[0]).show()
 
 
+def review_host_keys(bridge: Bridge, parent: QWidget, boards: list[Board]) -> None:
+    """Opens the review of boards that have a new host key."""
+    from jetfleet.gui.boards.reflash_dialog import offer_trust
+
+    offer_trust(bridge, parent, *boards)
+
+
+def edit_board(bridge: Bridge, parent: QWidget, board: Board) -> None:
+    from jetfleet.gui.boards.edit_dialog import EditDialog
+
+    EditDialog(bridge, parent, board).show()
+
+
 class BoardActions:
     def __init__(self, bridge: Bridge, page: QWidget, selected: Callable[[], list[Board]]) -> None:
         self._bridge = bridge
@@ -43,7 +56,7 @@ class BoardActions:
         self._add("Run a &command…", self._run_command)
         self._add("Reb&oot…", self._reboot)
         self._add_separator()
-        self._add_for_one("&Edit…", self._edit)
+        self._add_for_one("&Edit…", partial(edit_board, bridge, page))
         self._add("&Log in…", partial(log_in, bridge, page))
         self._add("Re&move…", self._remove)
 
@@ -100,11 +113,6 @@ class BoardActions:
         from jetfleet.gui.boards.reboot_dialog import RebootDialog
 
         RebootDialog(self._bridge, self._page, boards).show()
-
-    def _edit(self, board: Board) -> None:
-        from jetfleet.gui.boards.edit_dialog import EditDialog
-
-        EditDialog(self._bridge, self._page, board).show()
 
     def _remove(self, boards: list[Board]) -> None:
         from jetfleet.gui.boards.remove_dialog import RemoveDialog

@@ -1,143 +1,134 @@
-"""The table of boards, above the details of the selected one."""
+"""The Boards page, which answers: what does each board run, and is it well?"""
 
-from dataclasses import dataclass
+from PySide6.QtCore import QEvent, QObject
+from PySide6.QtWidgets import QComboBox, QMenu, QSizePolicy, QWidget
 
-from PySide6.QtWidgets import QMenu, QWidget
-
-from jetfleet.boards.board import NEEDS_REVIEW, Board
-from jetfleet.fleet.boards.bulk_login import awaits_first_login
+from jetfleet.boards.board import Board
 from jetfleet.fleet.events import Snapshot
-from jetfleet.gui.boards.actions import BoardActions, log_in
+from jetfleet.gui.boards.actions import BoardActions
 from jetfleet.gui.boards.details import BoardDetails
+from jetfleet.gui.boards.gauges import Gauges
 from jetfleet.gui.boards.lab_actions import scan_boards
+from jetfleet.gui.boards.rows import VIEWS, rows_of
+from jetfleet.gui.boards.table import BoardTable
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.monitor.delegates import LiveColumn
-from jetfleet.gui.theme.colours import Tone, state_tone
-from jetfleet.gui.theme.style import tint
-from jetfleet.gui.widgets.forms import fill_with_form
-from jetfleet.gui.widgets.record_table import Column, RecordTable
-from jetfleet.messages import boards_and_builds as wording
-from jetfleet.planning.plan import Plan
-from jetfleet.text import listed
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.theme.painting import line_height
+from jetfleet.gui.theme.spacing import GAP
+from jetfleet.gui.theme.style import Role
+from jetfleet.gui.widgets.controls import button, column, filter_field
+from jetfleet.gui.widgets.page import Page, dotted
+from jetfleet.text import counted
+
+# When the table and the details do not both fit, the details get at most this share of the height.
+_DETAILS_SHARE = 0.5
+_FEWEST_GAUGE_LINES = 6
 
 
-@dataclass(frozen=True)
-class _Row:
-    board: Board
-    engines: str | None
-    running: str
-
-
-_COLUMNS: list[Column[_Row]] = [
-    Column("Name", lambda row: row.board.name),
-    Column("State", lambda row: row.board.state, tone=lambda row: state_tone(row.board.state)),
-    Column("RAM, GPU and heat", lambda row: "", is_painted=True),
-    Column("Module", lambda row: wording.module_text(row.board)),
-    Column("JetPack", lambda row: wording.jetpack_text(row.board)),
-    Column("L4T", lambda row: row.board.stack.l4t),
-    Column("CUDA", lambda row: row.board.stack.cuda),
-    Column("cuDNN", lambda row: row.board.stack.cudnn),
-    Column("TensorRT", lambda row: row.board.stack.tensorrt),
-    Column("Engines", lambda row: row.engines),
-    Column("Running", lambda row: row.running or None),
-    Column("Power mode", lambda row: row.board.hardware.power_mode),
-    Column(
-        "Free disk",
-        lambda row: wording.megabytes_text(row.board.hardware.disk_free_mb),
-        is_number=True,
-        order=lambda row: row.board.hardware.disk_free_mb,
-    ),
-    Column("Tags", lambda row: " ".join(f"@{tag}" for tag in row.board.tags)),
-    Column("Address", lambda row: row.board.address),
-]
-
-
-class BoardsPage(QWidget):
+class BoardsPage(Page):
     def __init__(self, bridge: Bridge) -> None:
-        super().__init__()
-        self._bridge = bridge
-        self.ui = ui = fill_with_form(self, "boards_page")
-        self._table = RecordTable(ui.table, _COLUMNS, key=lambda row: row.board.id, search=ui.search)
-        LiveColumn(ui.table, 2, bridge.live, lambda row: self._table.records[row].board)
-        bridge.settings.keep_order("boards", ui.table)
-        ui.table.activated.connect(lambda: bridge.readings_wanted.emit(self._selected()))
-        ui.demo_button.hide()
-        self.details = BoardDetails(bridge)
-        ui.details_holder.layout().addWidget(self.details)
-        self.board_actions = BoardActions(bridge, self, self._selected)
+        super().__init__(
+            bridge,
+            "Boards",
+            "No boards yet",
+            "Add a Jetson by its address, or drop a list of boards here. A board needs only SSH and python3.",
+        )
+        self.search = filter_field("Filter the boards by name, state, version, address or tag")
+        self.table = table = BoardTable(bridge.live, self.search)
+        self.view = QComboBox()
+        self.view.setAccessibleName("Columns")
+        self.view.setToolTip("Choose the columns")
+        self.view.addItems([*VIEWS])
+        self.scan_button = button("Scan", lambda: scan_boards(bridge))
+        self.scan_button.setToolTip("Read the hardware and software versions of every board again (F5)")
+        self.add_button = button("Add board…", bridge.add_board_wanted.emit, Role.PRIMARY)
+        self.set_controls(self.search, self.view, self.scan_button, self.add_button)
+        self.board_actions = actions = BoardActions(bridge, self, self._selected)
         self.menu = QMenu("&Board", self)
-        self.menu.addActions(self.board_actions.all)
-        ui.table.addActions(self.board_actions.all)
-        ui.more_button.setMenu(self.menu)
-        ui.add_button.clicked.connect(bridge.add_board_wanted)
-        ui.empty_button.clicked.connect(bridge.add_board_wanted)
-        ui.import_button.clicked.connect(bridge.import_boards_wanted)
-        ui.find_button.clicked.connect(bridge.find_boards_wanted)
-        tint(ui.waiting, Tone.WARNING)
-        ui.waiting_button.clicked.connect(lambda: log_in(bridge, self, self._waiting(), together=True))
-        ui.scan_button.clicked.connect(lambda: scan_boards(bridge))
-        ui.build_button.clicked.connect(self.board_actions.build.trigger)
-        ui.rebuild_button.clicked.connect(self.board_actions.rebuild.trigger)
-        self.details.ui.selftest_button.clicked.connect(self.board_actions.selftest.trigger)
-        ui.table.selectionModel().selectionChanged.connect(self._show_selection)
-        bridge.lab_changed.connect(self._show_boards)
+        self.menu.addActions(actions.all)
+        self.build_button = button("Build…", actions.build.trigger)
+        self.build_button.setToolTip("Build a model on the selected boards")
+        self.rebuild_button = button("Rebuild…", actions.rebuild.trigger)
+        self.rebuild_button.setToolTip("Apply the set-up, and build the missing or outdated engines")
+        self.more_button = button("More")
+        self.more_button.setMenu(self.menu)
+        self.details = BoardDetails(bridge, self.build_button, self.rebuild_button, self.more_button)
+        self.gauges = Gauges(bridge.live)
+        # Its parts are placed by `_arrange`, because their heights depend on each other.
+        self._room = QWidget()
+        self._room.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Expanding)
+        for part in (table, self.details, self.gauges):
+            part.setParent(self._room)
+        self.set_content(column(self._room))
+        self._room.installEventFilter(self)
+        table.addActions(actions.all)
+        table.activated.connect(lambda: bridge.readings_wanted.emit(self._selected()))
+        table.selectionModel().selectionChanged.connect(self._show_selection)
+        bridge.settings.keep_order("boards", table)
+        self.search.textChanged.connect(table.rows.select_first)
+        self.details.changed.connect(self._arrange)
+        self.view.currentTextChanged.connect(self._show_view)
+        self.view.setCurrentText(str(bridge.settings.value("boards/view", "")))
         self._show_selection()
 
     def show_board(self, board_id: str) -> None:
-        self._table.select(board_id)
+        self.table.rows.select(board_id)
+        self.table.scrollTo(self.table.currentIndex())
 
-    def _selected(self) -> list[Board]:
-        return [row.board for row in self._table.selected()]
-
-    def _waiting(self) -> list[Board]:
-        return [board for board in self._bridge.snapshot.boards if awaits_first_login(board)]
-
-    def _show_boards(self, snapshot: Snapshot) -> None:
-        waiting = [board.name for board in self._waiting()]
-        self.ui.waiting.setVisible(bool(waiting))
-        self.ui.waiting_text.setText(
-            f"These boards need a first login from this computer: {listed(waiting)}."
+    def show_lab(self, snapshot: Snapshot) -> None:
+        boards, rows = snapshot.boards, rows_of(snapshot)
+        self.set_empty(not boards)
+        self.table.show_rows(rows)
+        self.table.rows.select_first()
+        online = sum(board.state == "online" for board in boards)
+        building = sum(row.tone is Tone.BUSY for row in rows)
+        releases = {board.stack.jetpack for board in boards} - {None}
+        self.summary.setText(
+            dotted(
+                f"{online} of {counted(len(boards), 'board')} online",
+                f"{building} building" if building else None,
+                f"{len(releases)} JetPack releases" if len(releases) > 1 else None,
+            )
         )
-        self._table.set_records(_rows(snapshot))
-        self.ui.content.setCurrentWidget(self.ui.filled if snapshot.boards else self.ui.empty)
-        self._table.select_first()
         self._show_selection()
 
+    def eventFilter(self, watched: QObject, event: QEvent) -> bool:
+        if event.type() in (QEvent.Type.Resize, QEvent.Type.LayoutRequest):
+            self._arrange()
+        return False
+
+    def _selected(self) -> list[Board]:
+        return [row.board for row in self.table.rows.selected()]
+
+    def _show_view(self, name: str) -> None:
+        self.table.show_view(name)
+        self.bridge.settings.setValue("boards/view", name)
+
     def _show_selection(self) -> None:
-        ui, selected = self.ui, self._selected()
+        selected = self._selected()
         self.board_actions.enable()
-        self._bridge.selected_board_ids = {board.id for board in selected}
-        ui.scan_button.setEnabled(bool(self._bridge.snapshot.boards))
-        for button in (ui.build_button, ui.rebuild_button, ui.more_button):
-            button.setEnabled(bool(selected))
-        self.details.ui.selftest_button.setEnabled(self.board_actions.selftest.isEnabled())
-        ui.details_holder.setVisible(bool(selected))
-        ui.problem.setVisible(bool(selected and selected[0].problem))
+        if self.isVisible():
+            self.bridge.selected_board_ids = {board.id for board in selected}
+        self.details.setVisible(bool(selected))
         if selected:
-            board = selected[0]
-            tint(
-                ui.problem, Tone.WARNING if board.state in ("offline", "unknown", "key-changed") else Tone.BAD
-            )
-            ui.problem.setText(board.problem or "")
-            self.details.show_board(board)
+            self.details.show_boards(selected)
+            self.gauges.show_board(selected[0].id)
+        self._arrange()
 
-
-def _engines_text(board: Board, plan: Plan) -> str | None:
-    # After a reflash, the stored states of the board's engines are out of date.
-    if board.id not in plan.rows or board.state in NEEDS_REVIEW:
-        return None
-    unchecked = plan.unchecked_by_board[board.id]
-    ready = f"{plan.ready_by_board[board.id]}/{len(plan.rows[board.id])} ready"
-    return f"{ready}, {unchecked} not checked" if unchecked else ready
-
-
-def _rows(snapshot: Snapshot) -> list[_Row]:
-    running = [build for build in snapshot.builds if build.state == "running"]
-    return [
-        _Row(
-            board,
-            _engines_text(board, snapshot.plan),
-            wording.occupant_text(board, running, snapshot.lab_id),
-        )
-        for board in snapshot.boards
-    ]
+    def _arrange(self) -> None:
+        """Gives the table its rows, the details what they need, and the charts what is left."""
+        width, height = self._room.width(), self._room.height()
+        if self.details.isHidden():
+            self.table.setGeometry(0, 0, width, height)
+            self.gauges.hide()
+            return
+        all_rows = self.table.height_for(len(self.bridge.snapshot.boards))
+        most = max(round(height * _DETAILS_SHARE), height - all_rows - GAP)
+        details = min(self.details.arrange_for(width), most)
+        table = min(all_rows, height - details - GAP)
+        self.table.setGeometry(0, 0, width, table)
+        self.details.setGeometry(0, table + GAP, width, details)
+        top = table + details + 2 * GAP
+        self.gauges.setGeometry(0, top, width, height - top)
+        is_online = any(board.state == "online" for board in self._selected()[:1])
+        self.gauges.setVisible(is_online and height - top >= _FEWEST_GAUGE_LINES * line_height())
