@@ -15,7 +15,7 @@ if TYPE_CHECKING:
     from jetfleet.api.records.builds import BuildInfo
     from jetfleet.api.records.lists import BuildList
     from jetfleet.boards.board import Board
-    from jetfleet.builders.build_record import Build
+    from jetfleet.builders.build_record import Build, Run
     from jetfleet.fleet.builds.lifecycle import Until
 
 # How a report begins. This distinguishes an earlier report from any other file.
@@ -60,10 +60,12 @@ class BuildMethods(ModelMethods):
         trial: bool = False,
         take_over: bool = False,
         assign: bool = False,
+        run: Run | None = None,
     ) -> BuildList:
         """Queues builds without contacting a board. `wait`, or an open window, then runs them.
 
-        `assign` also assigns the model to the boards that do not have it yet.
+        `assign` also assigns the model to the boards that do not have it yet. `run` gives the builds a
+        run of your own, with its title.
         """
         from jetfleet.api.records.lists import BuildList
         from jetfleet.fleet.builds.lifecycle import record_builds
@@ -71,7 +73,7 @@ class BuildMethods(ModelMethods):
         version, chosen = self._model(model), self._boards(boards)
         if assign and not trial:
             self.ensure_assigned(version, chosen)
-        return BuildList(record_builds(self.core, version, chosen, trial, take_over))
+        return BuildList(record_builds(self.core, version, chosen, trial, take_over, run))
 
     def fail_if_offline(self, build: OneBuild) -> None:
         """Fails a queued build if its board is offline. Without this call, the build waits for the board."""
@@ -100,6 +102,16 @@ class BuildMethods(ModelMethods):
 
         return BuildInfo.of(cancel_build(self.core, self._build_to_contact(build).id))
 
+    def cancel_run(self, run: Run) -> BuildList:
+        """Stops a run's active builds and returns them. Its sync starts no more, on whichever computer.
+
+        The builds of a board that is offline stop later, and the result's `errors` says so.
+        """
+        from jetfleet.fleet.builds.lifecycle import Until
+        from jetfleet.fleet.sync.cancel import request_cancellation
+
+        return self._advance(request_cancellation(self.core, run.id), Until.ENDED, timeout_s=0)
+
     def log(self, build: OneBuild, *, follow: bool = False, tegrastats: bool = False) -> BuildLog:
         """Returns the lines of a build's log. With `follow`, new lines arrive until the build ends."""
         from jetfleet.api.records.build_details import BuildLog
@@ -108,9 +120,8 @@ class BuildMethods(ModelMethods):
 
         found = self._build_to_contact(build)
         until, timeout_s = (Until.ENDED, OFFLINE_TIMEOUT_S) if follow else (Until.CAUGHT_UP, 0)
-        return BuildLog(
-            self.store, found, in_background(advance, self.core, found.id, until, timeout_s), tegrastats
-        )
+        download = in_background(advance, self.core, found.id, until, timeout_s)
+        return BuildLog(self.store, found, download, tegrastats, self.core.publish if follow else None)
 
     def results(
         self, models: Iterable[str] = (), *, every_run: bool = False, csv: FilePath | None = None

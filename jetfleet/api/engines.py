@@ -11,6 +11,7 @@ from jetfleet.api.session import Boards, OneBoard, OneModel, as_list
 if TYPE_CHECKING:
     from jetfleet.api.records.builds import BuildInfo
     from jetfleet.api.records.lists import EngineStatus, KeptEngines, RollbackResult, SyncPreview, SyncResult
+    from jetfleet.builders.build_record import Run
     from jetfleet.planning.plan import SyncOptions
 
 
@@ -38,22 +39,24 @@ class EngineMethods(BuildMethods):
         take_over: bool = False,
         show_key_to: Iterable[str] = (),
         wait_for_tools: bool = False,
+        run: Run | None = None,
     ) -> SyncResult:
         """Applies the boards' set-ups, and builds or copies every assigned engine that is not ready.
 
         `native` builds on each board instead of copying. With `wait_for_tools`, a board that has no CUDA or
-        TensorRT is synced as soon as it has them.
+        TensorRT is synced as soon as it has them. `run` gives the builds a run of your own, with its title.
         """
         from jetfleet.api.records.lists import SyncResult
         from jetfleet.fleet.builds.lifecycle import Until
-        from jetfleet.fleet.sync.run import Sync
+        from jetfleet.fleet.sync.run import Sync, new_sync_run
 
         lab, options = self.core, self._sync_options(models, native, take_over, show_key_to)
         chosen = self._boards_to_contact(boards)
         self._allow_key_viewers(chosen, options.key_viewers)
         self._front_end.before_sync(lab, chosen, options)
+        run = run or new_sync_run(chosen, len(self.store.boards.all()), options.model_names, wait_for_tools)
         with self._front_end.showing_sync(lab):
-            outcome = Sync(lab, chosen, options).run(
+            outcome = Sync(lab, chosen, options, run).run(
                 Until.SUBMITTED if detach else Until.ENDED, wait_for_tools
             )
         return SyncResult(outcome)
@@ -91,27 +94,39 @@ class EngineMethods(BuildMethods):
     ) -> RollbackResult:
         """Tests and reinstalls an earlier engine. `to` is the start of its hash. Default: the last one."""
         from jetfleet.api.records.lists import RollbackResult
+        from jetfleet.builders.build_record import Run
         from jetfleet.fleet.builds.lifecycle import Until
         from jetfleet.fleet.parallel import partition_results
+        from jetfleet.messages.runs import rollback_title
 
         version = self._model(model)
+        run = Run(rollback_title([version.name]))
         chosen = self._boards_to_contact(boards)
         self._before_stop_and_start(chosen)
         queued, refused = partition_results(
-            chosen, lambda board: self.queue_rollback(version, board, to=to, take_over=take_over)
+            chosen, lambda board: self.queue_rollback(version, board, to=to, take_over=take_over, run=run)
         )
         ended = self._advance([self._build(build) for _, build in queued], Until.ENDED)
         return RollbackResult(ended, version, refused)
 
     def queue_rollback(
-        self, model: OneModel, board: OneBoard, *, to: str | None = None, take_over: bool = False
+        self,
+        model: OneModel,
+        board: OneBoard,
+        *,
+        to: str | None = None,
+        take_over: bool = False,
+        run: Run | None = None,
     ) -> BuildInfo:
-        """Queues a rollback on one board. `wait`, or an open window, then runs it."""
+        """Queues a rollback on one board. `wait`, or an open window, then runs it.
+
+        Rollbacks that are given the same `run` are listed together.
+        """
         from jetfleet.api.records.builds import BuildInfo
         from jetfleet.fleet.builds.rollback import record_rollback
 
         return BuildInfo.of(
-            record_rollback(self.core, self._model(model), self._board(board), to or "", take_over)
+            record_rollback(self.core, self._model(model), self._board(board), to or "", take_over, run)
         )
 
     def _sync_options(

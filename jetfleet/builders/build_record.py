@@ -1,5 +1,6 @@
 """The record of one attempt to get a model's engine ready on one board: the request and the result."""
 
+import uuid
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
@@ -39,6 +40,15 @@ class ExistingEngine:
 
 
 @dataclass(frozen=True)
+class Run:
+    """One sync, rollback or request to build. Each of its builds names it."""
+
+    # Such as "Rebuild all" or "Roll back yolo".
+    title: str
+    id: str = field(default_factory=lambda: str(uuid.uuid4()))
+
+
+@dataclass(frozen=True)
 class Request:
     """What a build was asked to do."""
 
@@ -53,6 +63,10 @@ class Request:
     desktop: str = ""
     # The source is the installed engine itself, which is run again and stays in place.
     is_recheck: bool = False
+    # None for a build from a release that had no runs.
+    run: Run | None = None
+    # The whole run was cancelled while this build was active, so its sync must start no more builds.
+    stops_run: bool = False
 
 
 @dataclass(frozen=True)
@@ -110,6 +124,10 @@ class Build:
     def has_passed(self) -> bool:
         """Whether its engine passed every check, and so was installed unless the build was a trial."""
         return self.state == "ready" or self.cause == APPLICATION_FAILED
+
+    @property
+    def run(self) -> Run | None:
+        return self.request.run
 
     @property
     def trial(self) -> bool:

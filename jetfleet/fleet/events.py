@@ -1,10 +1,15 @@
 """The events that jetfleet publishes while it works. Any thread can publish an event."""
 
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from jetfleet.boards.telemetry.tegrastats import Sample
+from jetfleet.builders.build_record import Build, Run
+from jetfleet.planning.engine_status import Action, Cell
 from jetfleet.planning.lab_state import LabState
 from jetfleet.planning.plan import Plan, SyncOptions
+from jetfleet.planning.runs import RunBuilds, group_by_run
+from jetfleet.planning.time_left import UsualTimes
 
 
 @dataclass(frozen=True)
@@ -44,8 +49,32 @@ class Following:
 class Syncing:
     """A sync has started or ended. `options` says what it covers, and is None when it has ended."""
 
-    run: int
+    run: Run
     options: SyncOptions | None
+
+
+@dataclass(frozen=True)
+class Preparing:
+    """What a sync is doing on a board before it builds there. `text` is None when that is done."""
+
+    run_id: str
+    board_id: str
+    text: str | None
+
+
+@dataclass(frozen=True)
+class Planned:
+    """A sync's plan has changed. `cells` has the board id and model name of each engine that it works on."""
+
+    run_id: str
+    cells: frozenset[tuple[str, str]]
+
+
+@dataclass(frozen=True)
+class RunCancelled:
+    """A whole run is being cancelled in this process."""
+
+    run_id: str
 
 
 @dataclass(frozen=True)
@@ -96,6 +125,29 @@ class Snapshot(LabState):
 
     plan: Plan = field(default_factory=Plan)
 
+    @cached_property
+    def runs(self) -> list[RunBuilds]:
+        """The builds by run, newest first."""
+        return group_by_run(self.builds)
+
+    @cached_property
+    def usual_times(self) -> UsualTimes:
+        return UsualTimes(self.builds)
+
+    @cached_property
+    def queues(self) -> dict[str | None, list[Build]]:
+        """The active builds by board id, newest first."""
+        queues: dict[str | None, list[Build]] = {}
+        for build in self.builds:
+            if build.is_active:
+                queues.setdefault(build.board_id, []).append(build)
+        return queues
+
+    @cached_property
+    def cells_to_start(self) -> list[Cell]:
+        """The cells for which a sync would start a build or a copy."""
+        return [cell for cell in self.plan.cells if cell.step and cell.step.action is not Action.FOLLOW]
+
 
 Event = (
     Notice
@@ -103,6 +155,9 @@ Event = (
     | Activity
     | Following
     | Syncing
+    | Preparing
+    | Planned
+    | RunCancelled
     | SetupChanged
     | Reading
     | MemoryHolders

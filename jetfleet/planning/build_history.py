@@ -125,10 +125,3 @@ def usable_ram_mb(board: Board, setup: Setup) -> int | None:
 def room_mb(board: Board, setup: Setup) -> int:
     """Returns the usable RAM plus the swap."""
     return (usable_ram_mb(board, setup) or 0) + (board.hardware.swap_mb or 0)
-
-
-def expected_seconds(build: Build, builds: Sequence[Build]) -> float | None:
-    """Returns the duration of the last similar build that passed. `builds` must be sorted newest first."""
-    kind = (build.model, build.module, build.is_native)
-    alike = (each for each in builds if each.has_passed and (each.model, each.module, each.is_native) == kind)
-    return next((each.duration_s for each in alike), None)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
     from jetfleet.builders.build_record import Build
     from jetfleet.diagnosis.logs.levels import LogLine
+    from jetfleet.fleet.events import Event
     from jetfleet.store.store import Store
 
 _POLL_INTERVAL_S = 0.1
@@ -34,7 +35,16 @@ class LogEntry:
 class BuildLog:
     """The lines of a build's log. If the log may be incomplete, an error is raised after the last line."""
 
-    def __init__(self, store: Store, build: Build, download: Future[Build], tegrastats: bool) -> None:
+    def __init__(
+        self,
+        store: Store,
+        build: Build,
+        download: Future[Build],
+        tegrastats: bool,
+        warn: Callable[[Event], None] | None = None,
+    ) -> None:
+        """`warn` gets a notice when the build is about to run out of memory."""
+        self._warn = warn if build.is_active else None
         self._store, self._build, self._tegrastats = store, build, tegrastats
         # Another thread downloads the rest of the log. The result is the updated build.
         self.download = download
@@ -51,17 +61,21 @@ class BuildLog:
         from concurrent.futures import wait
 
         from jetfleet.diagnosis.logs.levels import Level, LogLine
+        from jetfleet.fleet.events import Notice
+        from jetfleet.fleet.jobs.course import CourseReader
         from jetfleet.fleet.jobs.log_reader import JobLogReader, RecordReader
 
         files = self._store.job_logs(self._build.id)
         log, telemetry = JobLogReader(files), RecordReader(files.telemetry)
-        is_last_poll = False
+        course, is_last_poll = CourseReader(files, self._build.is_native), False
         while not is_last_poll:
             is_last_poll = bool(wait([self.download], _POLL_INTERVAL_S).done)
             if self._tegrastats:
                 yield [LogLine(at, Level.INFO, text) for at, _, text in telemetry.read()]
             else:
                 yield log.new_lines()
+            if self._warn and course.update().shortage and (warning := course.new_warning()):
+                self._warn(Notice(warning))
 
     @property
     def loss(self) -> str | None:

@@ -9,7 +9,7 @@ from jetfleet.api.records.base import field_names, time_text
 from jetfleet.diagnosis.figures import Figures
 
 if TYPE_CHECKING:
-    from jetfleet.builders.build_record import Build
+    from jetfleet.builders.build_record import Build, Run
     from jetfleet.models.version import ModelVersion
 
 
@@ -38,6 +38,7 @@ class _BuildFields:
     restart_needed: bool | None
     engine_version: int | None
     application: str | None
+    run: Run | None
 
 
 _COPIED = field_names(_BuildFields)

@@ -13,11 +13,12 @@ from jetfleet.app_log import log_ignored
 from jetfleet.builders.build_record import Build
 from jetfleet.cli.output.console import console, show_message, show_warnings
 from jetfleet.diagnosis.logs.levels import Level
-from jetfleet.diagnosis.logs.progress import BuildProgress, progress_after
 from jetfleet.errors import JetfleetError
 from jetfleet.fleet.events import Activity, Alert, Event, Following, Transfer
+from jetfleet.fleet.jobs.course import CourseReader
 from jetfleet.fleet.jobs.log_reader import JobLogReader
 from jetfleet.fleet.lab import Lab
+from jetfleet.fleet.monitoring.build_tracker import memory_alert
 from jetfleet.messages.boards_and_builds import marked_state_text, readings_text
 from jetfleet.text import size_text
 
@@ -58,8 +59,7 @@ class ProgressDisplay:
         self._rows: dict[object, TaskID] = {}
         self._log_readers = {build.id: JobLogReader(lab.store.job_logs(build.id)) for build in builds}
         self._activities: dict[str, str | None] = {}
-        self._readings: dict[str, str] = {}
-        self._progress: dict[str, BuildProgress | None] = {}
+        self._courses: dict[str, CourseReader] = {}
         self._shown: Counter[tuple[str, Level]] = Counter()
         self._lock = threading.Lock()
         self._done = threading.Event()
@@ -117,21 +117,27 @@ class ProgressDisplay:
                 build = self._lab.store.builds.get(build_id)
                 self._show_build(build, reader)
                 if not build.is_active:
-                    del self._log_readers[build_id]
+                    del self._log_readers[build_id], self._courses[build_id]
 
     def _show_build(self, build: Build, reader: JobLogReader) -> None:
         lines = reader.new_lines() if self._shown_levels else []
-        progress = self._progress[build.id] = progress_after(lines, self._progress.get(build.id))
         for line in lines:
             self._shown[build.id, line.level] += 1
             if line.level in self._shown_levels and self._shown[build.id, line.level] <= _MAX_LINES_SHOWN:
                 show_message(f"{build.board} | {line.shown}", LEVEL_STYLES[line.level])
-        for _, sample in reader.new_samples()[-1:]:
-            self._readings[build.id] = readings_text(sample)
+        if build.id not in self._courses:
+            self._courses[build.id] = CourseReader(self._lab.store.job_logs(build.id), build.is_native)
+        course = self._courses[build.id].update()
+        if build.is_active and (warning := self._courses[build.id].new_warning()):
+            show_warnings(memory_alert(build, warning).text)
         row = self._row(build.id, build.board, build.model)
         if build.is_active:
+            progress, step = course.reported, course.building_step
             stage = f"{progress.percent}% {progress.phase.rpartition(' > ')[2]}" if progress else build.state
-            status = self._activities.get(build.id) or f"{stage}  {self._readings.get(build.id, '')}"
+            if step and step.attempt > 1:
+                stage += f", attempt {step.attempt}"
+            readings = readings_text(course.latest) if course.latest else ""
+            status = self._activities.get(build.id) or f"{stage}  {readings}"
             # While the model is being uploaded, the upload's bar replaces the build's bar.
             self._bars.update(row, status=status, visible=(build.board, build.model) not in self._rows)
         else:

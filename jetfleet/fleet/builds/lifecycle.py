@@ -12,7 +12,7 @@ from filelock import Timeout
 
 from jetfleet.app_log import ignoring, log_ignored
 from jetfleet.boards.board import Board
-from jetfleet.builders.build_record import Build, Request, SubmitState
+from jetfleet.builders.build_record import Build, Request, Run, SubmitState
 from jetfleet.errors import InputError, OfflineError, UnusableBoardError
 from jetfleet.fleet.backoff import Backoff
 from jetfleet.fleet.builds.pipeline import finish_build, start_build
@@ -23,6 +23,7 @@ from jetfleet.fleet.jobs.follow import poll_job
 from jetfleet.fleet.jobs.output_limit import OutputLimitError
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.models.assignments import check_build_paths_are_free
+from jetfleet.messages.runs import build_title
 from jetfleet.models.version import ModelVersion, timing_only_text
 from jetfleet.planning.assignments import destination
 from jetfleet.ssh.agent import protocol
@@ -46,7 +47,12 @@ class Until(Enum):
 
 
 def record_builds(
-    lab: Lab, model: ModelVersion, boards: Sequence[Board], trial: bool, take_over: bool = False
+    lab: Lab,
+    model: ModelVersion,
+    boards: Sequence[Board],
+    trial: bool,
+    take_over: bool = False,
+    run: Run | None = None,
 ) -> list[Build]:
     """Adds a build for each board to the store. If an identical build is under way, it returns that one."""
     if model.timing_only and not trial:
@@ -54,9 +60,10 @@ def record_builds(
     if not trial:
         check_build_paths_are_free(lab.store, model, boards)
     assignments, builds = lab.store.assignments.all(), []
+    run = run or Run(build_title([model.name], (board.name for board in boards), trial))
     # Lists show the newest build first, so the first board's build is created last.
     for board in reversed(boards):
-        request = Request(None if trial else destination(model, board, assignments), take_over)
+        request = Request(None if trial else destination(model, board, assignments), take_over, run=run)
         builds.append(lab.store.builds.open(board, model, request))
     return builds[::-1]
 

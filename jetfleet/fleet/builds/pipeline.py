@@ -27,6 +27,7 @@ from jetfleet.fleet.builds.judge import judge_build, read_job_output
 from jetfleet.fleet.builds.record import prune_after, record_failure, record_outcome
 from jetfleet.fleet.builds.run import cancel_if_superseded, queue_job
 from jetfleet.fleet.builds.send import BuildCancelledError, send_files
+from jetfleet.fleet.events import Activity
 from jetfleet.fleet.lab import Lab
 
 
@@ -68,9 +69,12 @@ def finish_build(lab: Lab, build: Build, status: JobStatus, may_restart: bool) -
         assessment = judge_build(lab, build, output, status)
         if result and assessment.has_passed:
             _log_stage(build, "compare")
+            lab.publish(Activity(build.id, "Comparing outputs"))
             assessment = compare_with_reference(lab, build, assessment, result)
         if status["phase"] != "missing":
             _log_stage(build, "install" if assessment.has_passed else "tell the board of the failure")
+            if assessment.has_passed and not build.trial:
+                lab.publish(Activity(build.id, "Installing"))
             assessment = install_if_passed(lab, build, assessment)
         if status["phase"] == "awaiting-verdict":
             # The job still has to start the application. This function is called again after that.

@@ -2,11 +2,12 @@
 
 from jetfleet.boards.board import Board
 from jetfleet.boards.status import read_engine
-from jetfleet.builders.build_record import Build, ExistingEngine, Request
+from jetfleet.builders.build_record import Build, ExistingEngine, Request, Run
 from jetfleet.builders.cache_keys import engine_key
 from jetfleet.errors import BoardError
 from jetfleet.fleet.builds.validate import validate_engine, validate_model
 from jetfleet.fleet.lab import Lab
+from jetfleet.messages.runs import rollback_title
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.approved_code import made_from
 from jetfleet.planning.assignments import destination
@@ -46,7 +47,12 @@ def kept_engines(lab: Lab, model: ModelVersion, board: Board) -> list[ExistingEn
 
 
 def record_rollback(
-    lab: Lab, model: ModelVersion, board: Board, hash_start: str = "", take_over: bool = False
+    lab: Lab,
+    model: ModelVersion,
+    board: Board,
+    hash_start: str = "",
+    take_over: bool = False,
+    run: Run | None = None,
 ) -> Build:
     """Adds a build that installs the most recently replaced engine whose hash starts with `hash_start`."""
     chosen = [each for each in kept_engines(lab, model, board) if each.sha256.startswith(hash_start.lower())]
@@ -54,7 +60,8 @@ def record_rollback(
         which = f"with the hash {hash_start} " if hash_start else ""
         raise BoardError(f"{board.name} keeps no earlier engine of {model.name} {which}to roll back to.")
     path = destination(model, board, lab.store.assignments.all())
-    request = Request(path, take_over, source=chosen[0], is_rollback=True)
+    run = run or Run(rollback_title([model.name]))
+    request = Request(path, take_over, source=chosen[0], is_rollback=True, run=run)
     # The check stage repeats these checks. An error here avoids recording a failed build.
     version = made_from(chosen[0], lab.store.models.versions(model.name)) or model
     validate_model(lab.store, version)

@@ -11,6 +11,7 @@ from jetfleet.diagnosis.logs.index import Indexer, Piece
 from jetfleet.diagnosis.logs.levels import RECORD_HEAD, Level, LogLine, level_of
 from jetfleet.diagnosis.rules import load_rules
 from jetfleet.fleet.jobs.output_limit import LOG_LIMITS, TELEMETRY_LIMITS
+from jetfleet.fleet.jobs.steps import is_death_note
 from jetfleet.store.files.job_logs import JobLogs
 from jetfleet.text import printable
 
@@ -51,7 +52,9 @@ class RecordReader:
 
 
 class JobLogReader:
-    def __init__(self, logs: JobLogs) -> None:
+    def __init__(self, logs: JobLogs, marks_deaths: bool = False) -> None:
+        """With `marks_deaths`, the note that a signal ended a tool is an error. Such a tool prints none."""
+        self._marks_deaths = marks_deaths
         self.rules = load_rules()
         self.indexer = Indexer(self._line_of, self.rules)
         self._log = RecordReader(logs.log)
@@ -68,13 +71,19 @@ class JobLogReader:
 
         A viewer that shows only some lines uses this instead of `new_lines`.
         """
-        return map(self.indexer.piece, self._log.chunks())
+        return map(self.indexer.piece, self.new_blocks())
+
+    def new_blocks(self) -> Iterator[bytes]:
+        """Yields the new lines as they are stored, in large blocks."""
+        return self._log.chunks()
 
     def _line_of(self, raw: bytes) -> LogLine:
         seconds, kind, text = _RECORD.findall(printable(raw.decode(errors="replace")))[0]
         return self._with_level(float(seconds or 0), kind, text)
 
     def _with_level(self, seconds: float, kind: str, text: str) -> LogLine:
+        if self._marks_deaths and kind == "#" and is_death_note(text):
+            return LogLine(seconds, Level.ERROR, text, f"{text} The tool was killed.")
         return LogLine(seconds, _OWN_LEVELS.get(kind) or level_of(text, self.rules), text)
 
     def new_samples(self) -> list[TimedSample]:

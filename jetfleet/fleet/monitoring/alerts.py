@@ -8,6 +8,7 @@ from jetfleet.boards.telemetry.tegrastats import Sample
 from jetfleet.boards.throttling import throttling_text, without_spikes
 from jetfleet.fleet.events import Alert
 from jetfleet.messages.boards_and_builds import state_text, unchecked_mark
+from jetfleet.messages.verdicts import cause_label
 from jetfleet.planning.lab_state import LabState
 
 # Memory must be full for this many samples in a row, so that one spike raises no alert.
@@ -60,7 +61,7 @@ def alerts_between(before: LabState, after: LabState) -> Iterator[Alert]:
     ended = {build.id for build in before.builds if not build.is_active}
     for build in after.builds:
         if build.id not in ended and not build.is_active and build.state != "cancelled":
-            cause = f" ({build.cause})" if build.cause not in ("none", "unknown") else ""
+            cause = f" ({cause_label(build.cause)})" if build.cause not in ("none", "unknown") else ""
             text = f"{build.model} on {build.board}: {state_text(build)}{cause}."
             yield Alert(
                 now, text, build.state != "ready", build.board_id, build.id, bool(unchecked_mark(build))

@@ -17,6 +17,7 @@ from jetfleet.fleet.builds.lifecycle import Until, advance
 from jetfleet.fleet.events import Activity, Notice, Snapshot
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.monitoring.alerts import alerts_between
+from jetfleet.fleet.monitoring.build_tracker import BuildTracker
 from jetfleet.fleet.monitoring.telemetry import Monitor
 from jetfleet.fleet.parallel import in_background
 from jetfleet.planning.assignments import paths_by_board
@@ -42,6 +43,7 @@ class Watcher:
         self._follows_builds = follows_builds
         self._lab = lab
         self._monitor = monitor
+        self.tracker = BuildTracker(lab)
         self._boards: dict[str, Board] = {}
         self._building: set[str | None] = set()
         self._workers: dict[str, Future[None]] = {}
@@ -89,7 +91,8 @@ class Watcher:
         alerts = list(alerts_between(self._snapshot, state)) if self._snapshot else []
         self._snapshot = Snapshot(**vars(state), plan=make_plan(state))
         self._boards = {board.id: board for board in state.boards}
-        self._building = {build.board_id for build in state.builds if build.state == "running"}
+        self.tracker.builds = [build for build in state.builds if build.state == "running"]
+        self._building = {build.board_id for build in self.tracker.builds}
         pins = self._lab.store.logins.board_pins()
         paths = paths_by_board(state.boards, state.models, state.assignments)
         self._scan_inputs = {
@@ -110,6 +113,8 @@ class Watcher:
                 self._keep_running(f"readings {board.id}", lambda name: self._read_board(name.split()[1]))
         if monitor := self._monitor:
             self._keep_running("tidying", lambda _: monitor.maintain_periodically())
+        if self.tracker.builds:
+            self._keep_running("tracking", lambda _: self.tracker.run())
         if self._follows_builds:
             for build in snapshot.builds:
                 if build.is_active and build.board_id in reachable:

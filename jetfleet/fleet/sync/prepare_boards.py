@@ -7,7 +7,7 @@ from jetfleet.boards.board import Board
 from jetfleet.errors import BoardError, OfflineError
 from jetfleet.fleet.backoff import Backoff
 from jetfleet.fleet.builds.lifecycle import OFFLINE_TIMEOUT_S
-from jetfleet.fleet.events import Notice
+from jetfleet.fleet.events import Notice, Preparing
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.parallel import for_each, in_background
 from jetfleet.fleet.selftest.cleanup import clean_up_interrupted
@@ -15,14 +15,16 @@ from jetfleet.fleet.setup.apply import apply_setup
 from jetfleet.fleet.setup.plugin_library import must_compile
 from jetfleet.fleet.sync.preview import catch_up_and_scan
 from jetfleet.planning.plan import Plan
+from jetfleet.planning.setup import Setup, setup_of
 
 _LOOK_FOR_TOOLS_EVERY_S = 5
 _RETRIES_AFTER_DISCONNECT = 2
 
 
 class BoardPreparation:
-    def __init__(self, lab: Lab, take_over: bool) -> None:
+    def __init__(self, lab: Lab, take_over: bool, run_id: str) -> None:
         self._lab = lab
+        self._run_id = run_id
         self._take_over = take_over
         # The problems of each board's set-up, by board id.
         self.problems: dict[str, list[str]] = {}
@@ -34,6 +36,16 @@ class BoardPreparation:
 
     def prepare(self, board: Board) -> None:
         """Prepares one board. It retries if the connection is lost, but not if the board never answered."""
+        try:
+            self._prepare_with_retries(board)
+        finally:
+            if not self.is_compiling(board.id):
+                self._announce(board, None)
+
+    def _announce(self, board: Board, text: str | None) -> None:
+        self._lab.publish(Preparing(self._run_id, board.id, text))
+
+    def _prepare_with_retries(self, board: Board) -> None:
         for _ in range(_RETRIES_AFTER_DISCONNECT):
             try:
                 return self._catch_up_and_set_up(board)
@@ -44,13 +56,19 @@ class BoardPreparation:
         return self._catch_up_and_set_up(board)
 
     def _catch_up_and_set_up(self, board: Board) -> None:
+        if not self.is_compiling(board.id):
+            self._announce(board, "Checking the board")
         self.caught_up_ids += catch_up_and_scan(self._lab, board)
         clean_up_interrupted(self._lab, board)
         if self.is_compiling(board.id):
             return
         if must_compile(self._lab, self._lab.store.boards.get(board.id)):
+            self._announce(board, "Compiling the plugin library")
             self.compiling[board.id] = in_background(self._set_up_with_retries, board)
+            self.compiling[board.id].add_done_callback(lambda _: self._announce(board, None))
         else:
+            if setup_of(board, self._lab.store.setups.all()) != Setup():
+                self._announce(board, "Applying the set-up")
             self.problems[board.id] = apply_setup(self._lab, board.id, take_over=self._take_over)
 
     def _set_up_with_retries(self, board: Board) -> None:
@@ -81,6 +99,7 @@ class BoardPreparation:
             if cell.obstacle and cell.obstacle.cause == "tool-missing"
         }
         for cell in waiting.values():
+            self._announce(cell.board, "Waiting for CUDA and TensorRT to be installed")
             if cell.obstacle and cell.board.id not in self._ids_awaiting_tools:
                 self._ids_awaiting_tools.add(cell.board.id)
                 self._lab.publish(Notice(f"{cell.obstacle.text} The rebuild then continues automatically."))

@@ -5,7 +5,7 @@ with it.
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass, replace
 from functools import partial
@@ -14,11 +14,11 @@ from typing import Any
 
 from jetfleet.app_log import log, log_ignored
 from jetfleet.boards.board import Board
-from jetfleet.builders.build_record import Build, Request
+from jetfleet.builders.build_record import Build, Request, Run
 from jetfleet.diagnosis.recurrence import Recurrence
 from jetfleet.errors import BoardError, InputError, JetfleetError, describe
 from jetfleet.fleet.builds.lifecycle import OFFLINE_TIMEOUT_S, Until, advance
-from jetfleet.fleet.events import Following, Notice, Syncing
+from jetfleet.fleet.events import Event, Following, Notice, Planned, RunCancelled, Syncing
 from jetfleet.fleet.files.engine_cache import fetch
 from jetfleet.fleet.files.repair import REPLACE_DAMAGED_FILE
 from jetfleet.fleet.lab import Lab
@@ -27,7 +27,9 @@ from jetfleet.fleet.sync.liveness import LivenessCheck
 from jetfleet.fleet.sync.prepare_boards import BoardPreparation
 from jetfleet.fleet.sync.preview import boards_to_contact
 from jetfleet.fleet.sync.restarts import Restarts
+from jetfleet.messages.runs import sync_title
 from jetfleet.planning.engine_status import Action, Cell, PlanStep
+from jetfleet.planning.lab_state import LabState
 from jetfleet.planning.plan import Plan, SyncAttempts, SyncOptions, make_plan
 from jetfleet.planning.setup import Setup, setup_of
 
@@ -45,6 +47,9 @@ class SyncOutcome:
     problems: list[str]
     # The current state of every cell that the sync covers.
     cells: list[Cell]
+    # The builds whose engine path had no file, so that no running application has an older engine.
+    first_install_ids: Collection[str] = ()
+    is_cancelled: bool = False
 
     @property
     def is_complete(self) -> bool:
@@ -63,30 +68,47 @@ class _Worker:
     is_collected: bool = False
 
 
+def new_sync_run(
+    boards: Sequence[Board], lab_size: int, model_names: Collection[str] | None, is_after_reflash: bool
+) -> Run:
+    """Returns the run for a sync of these boards, in a lab that has `lab_size` boards."""
+    names = [board.name for board in boards]
+    return Run(sync_title(names, len(boards) >= lab_size > 1, model_names, is_after_reflash))
+
+
 class Sync:
     """One run of sync. Only the thread that calls `run` changes its state."""
 
-    def __init__(self, lab: Lab, boards: Sequence[Board], options: SyncOptions) -> None:
+    def __init__(
+        self, lab: Lab, boards: Sequence[Board], options: SyncOptions, run: Run | None = None
+    ) -> None:
         self._lab = lab
+        self._run = run or new_sync_run(boards, len(lab.store.boards.all()), options.model_names, False)
+        # It is done once the run is cancelled. A future, because the sync waits for it among its workers.
+        self._cancelled: Future[None] = Future()
         self._boards = boards_to_contact(lab, boards)
         self._options = replace(options, board_ids={board.id for board in self._boards})
         self._tried = SyncAttempts()
-        self._preparation = BoardPreparation(lab, options.take_over)
+        self._preparation = BoardPreparation(lab, options.take_over, self._run.id)
         self._liveness = LivenessCheck(lab, self._preparation.prepare)
         # The key is a build id, the hash of an engine that is being downloaded, or "restart BOARD_ID".
         self._workers: dict[str, _Worker] = {}
         self._checked_hashes: set[str] = set()
         self._started_ids: set[str] = set()
+        self._first_install_ids: set[str] = set()
+        self._announced: frozenset[tuple[str, str]] | None = None
         self._retried_after_damage: set[tuple[str | None, str]] = set()
         self._restarts = Restarts(lab)
 
     def run(self, until: Until = Until.ENDED, waits_for_tools: bool = False) -> SyncOutcome:
         """Runs the sync. With `waits_for_tools`, it waits until a board without CUDA or TensorRT has them."""
-        self._lab.publish(Syncing(id(self), self._options))
+        subscription = self._lab.events.subscribe(self._on_event)
+        self._lab.publish(Syncing(self._run, self._options))
         try:
             problems = self._liveness.start(self._boards)
             while not self._lab.closing.is_set():
                 self._collect_finished()
+                was_cancelled = self._cancelled.done()
                 was_compiling = {each.id for each in self._boards if self._preparation.is_compiling(each.id)}
                 plan = self._plan_and_start(until)
                 # This includes a worker that ended during the planning, so that the loop plans again.
@@ -94,19 +116,43 @@ class Sync:
                     next_check = self._liveness.next_change(
                         {each.board_id for each in self._workers.values()}
                     )
-                    wait([*under_way, next_check], return_when=FIRST_COMPLETED)
-                elif not self._liveness.reconnect_offline_boards() and not (
-                    waits_for_tools and self._preparation.await_tools(plan)
+                    wakers = [next_check] if was_cancelled else [next_check, self._cancelled]
+                    wait([*under_way, *wakers], return_when=FIRST_COMPLETED)
+                elif self._cancelled.done() or not (
+                    self._liveness.reconnect_offline_boards()
+                    or (waits_for_tools and self._preparation.await_tools(plan))
                 ):
                     break
         finally:
             self._liveness.stop()
-            self._lab.publish(Syncing(id(self), None))
+            subscription.cancel()
+            self._lab.publish(Syncing(self._run, None))
         return self._outcome(until, problems)
+
+    def _on_event(self, event: Event) -> None:
+        if isinstance(event, RunCancelled) and event.run_id == self._run.id:
+            self._cancel()
+
+    def _cancel(self) -> None:
+        # Both callers hold the planning lock.
+        if not self._cancelled.done():
+            self._cancelled.set_result(None)
+
+    def _is_cancelled(self, state: LabState) -> bool:
+        if any(build.request.stops_run and build.run == self._run for build in state.builds):
+            self._cancel()
+        return self._cancelled.done()
+
+    def _announce(self, plan: Plan) -> None:
+        cells = frozenset((cell.board.id, cell.model.name) for cell in plan.cells if cell.step)
+        if self._boards and cells != self._announced:
+            self._announced = cells
+            self._lab.publish(Planned(self._run.id, cells))
 
     def _plan_and_start(self, until: Until) -> Plan:
         """Makes a plan, and starts a worker for each of its steps that has none."""
         plan, new_builds = self._plan_and_record_builds(until)
+        self._announce(plan)
         self._started_ids.update(build.id for build in new_builds)
         steps = [cell.step for cell in plan.cells if cell.step]
         for step in steps:
@@ -127,14 +173,22 @@ class Sync:
         ready_ids = {board.id for board in self._boards if not self._preparation.is_compiling(board.id)}
         options = replace(self._options, board_ids=ready_ids)
         with store.lock("planning"):
-            plan = make_plan(store.state(), options, self._tried_so_far())
+            if self._is_cancelled(state := store.state()):
+                return Plan(), []
+            plan = make_plan(state, options, self._tried_so_far())
             while not self._are_cached_engines_intact(plan.doing(Action.COPY)):
                 plan = make_plan(store.state(), options, self._tried_so_far())
             # Copies come first, because they take seconds and a board runs its jobs in order.
             cells = [*plan.doing(Action.CHECK, Action.COPY), *plan.doing(Action.BUILD)]
             if until is not Until.SUBMITTED:
                 cells = _within_job_limit(cells, plan)
-            return plan, [store.builds.open(cell.board, cell.model, self._request(cell)) for cell in cells]
+            return plan, [*map(self._record_build, cells)]
+
+    def _record_build(self, cell: Cell) -> Build:
+        build = self._lab.store.builds.open(cell.board, cell.model, self._request(cell))
+        if cell.engine and cell.engine.sha256 is None:
+            self._first_install_ids.add(build.id)
+        return build
 
     def _follow_outdated_builds(self, plan: Plan, until: Until) -> None:
         """Follows active builds of earlier versions too, so that they do not install an engine later."""
@@ -173,7 +227,13 @@ class Sync:
         is_recheck = bool(source and cell.engine and source.kept_path == cell.engine.target)
         options = self._options
         return Request(
-            cell.path, options.take_over, not options.native, source, bool(cell.hold), is_recheck=is_recheck
+            cell.path,
+            options.take_over,
+            not options.native,
+            source,
+            bool(cell.hold),
+            is_recheck=is_recheck,
+            run=self._run,
         )
 
     def _are_cached_engines_intact(self, copies: Sequence[Cell]) -> bool:
@@ -252,6 +312,10 @@ class Sync:
         """Returns the work to wait for. It excludes the work on absent boards."""
         work = [(each.board_id, each.future) for each in self._workers.values() if not each.is_collected]
         work += [(board_id, self._preparation.compiling[board_id]) for board_id in compiling_ids]
+        if self._cancelled.done():
+            # Its own builds are stopping. It does not wait for another run's build, or for a compilation.
+            own = [each for key, each in self._workers.items() if key in self._started_ids]
+            work = [(each.board_id, each.future) for each in own if not each.is_collected]
         return [future for board_id, future in work if board_id not in self._liveness.absent_ids]
 
     def _outcome(self, until: Until, problems: list[str]) -> SyncOutcome:
@@ -272,6 +336,8 @@ class Sync:
                 or (cell.step and not (leaves_builds_running and cell.board.state == "online"))
             ],
             cells=cells,
+            first_install_ids=self._first_install_ids,
+            is_cancelled=self._cancelled.done(),
             waiting=[cell for cell in cells if cell.step and cell.step.action is Action.WAIT],
             problems=[
                 *unreached,

@@ -81,6 +81,9 @@ class BuildsPage(QWidget):
         self.table.set_records(self._bridge.snapshot.builds)
         self._wanted_id = None if self.table.select(build_id) else build_id
 
+    def show_run(self, run_id: str) -> None:
+        self.table.select_first()
+
     def _show_builds(self, snapshot: Snapshot) -> None:
         if not self.isVisible():
             return

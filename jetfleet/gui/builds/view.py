@@ -26,7 +26,6 @@ from jetfleet.gui.theme.style import tint
 from jetfleet.gui.widgets.forms import fill_with_form
 from jetfleet.gui.widgets.prompts import confirm
 from jetfleet.messages import boards_and_builds as wording
-from jetfleet.planning.build_history import expected_seconds
 from jetfleet.text import duration_text
 
 _LINES_WITH_PROGRESS = 50
@@ -84,7 +83,9 @@ class BuildView(QWidget):
             self._has_shown_line, self._progress = False, None
             self._log_reader = BuildLogReader(self._bridge, build.id, self._on_log_update)
             self.log.start(self._log_reader.reader.indexer.read)
-            self._expected_s = expected_seconds(build, self._bridge.snapshot.builds)
+            self._expected_s = self._bridge.snapshot.usual_times.seconds(
+                build.model, build.module, build.is_native
+            )
         if build != self.build:
             self.build = build
             self.ui.command.setPlainText(build.command or "")

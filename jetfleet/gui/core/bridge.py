@@ -15,7 +15,7 @@ from shiboken6 import isValid
 
 from jetfleet.api.lab_api import LabApi
 from jetfleet.boards.board import Board
-from jetfleet.builders.build_record import Build
+from jetfleet.builders.build_record import Build, Run
 from jetfleet.errors import describe
 from jetfleet.fleet.events import (
     Activity,
@@ -23,7 +23,10 @@ from jetfleet.fleet.events import (
     Event,
     MemoryHolders,
     Notice,
+    Planned,
+    Preparing,
     Reading,
+    RunCancelled,
     SetupChanged,
     Snapshot,
     Syncing,
@@ -33,6 +36,7 @@ from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.monitoring.telemetry import Monitor
 from jetfleet.fleet.monitoring.watcher import Watcher
 from jetfleet.fleet.parallel import in_background
+from jetfleet.gui.core.own_runs import OwnRun
 from jetfleet.gui.core.recent_readings import RecentReadings
 from jetfleet.gui.core.settings import Settings
 from jetfleet.planning.engine_status import Action, Cell
@@ -51,12 +55,15 @@ class Bridge(QObject):
     reading = Signal(object)
     alert = Signal(object)
     model_added = Signal()
+    # Something in `own_runs` has changed.
+    runs_changed = Signal()
     # Each `*_wanted` signal asks the main window to show something. This one shows these boards' readings.
     readings_wanted = Signal(object)
     alerts_wanted = Signal()
-    # These take the name of a page, the id of a build, the id of a board, and the name of a model.
+    # These take the name of a page, the id of a build, of a run and of a board, and the name of a model.
     page_wanted = Signal(str)
     build_wanted = Signal(str)
+    run_wanted = Signal(str)
     board_wanted = Signal(str)
     model_wanted = Signal(str)
     add_board_wanted = Signal()
@@ -91,9 +98,12 @@ class Bridge(QObject):
         # The boards that were last selected on any page. The Board menu acts on them.
         self.selected_board_ids: Collection[str] = ()
         self.activities: dict[str, Activity] = {}
-        self.syncs: dict[int, SyncOptions] = {}
+        # The syncs that are running in this process.
+        self.syncs: dict[Run, SyncOptions] = {}
+        # The same syncs and those that have ended, by the id of their run.
+        self.own_runs: dict[str, OwnRun] = {}
         self._calls: SimpleQueue[Callable[[], None]] = SimpleQueue()
-        lab.events.subscribe(lambda event: self.post(self._dispatch, event))
+        lab.events.subscribe(self._receive)
         timer = QTimer(self, interval=_DRAIN_EVERY_MS)
         timer.timeout.connect(self.drain)
         timer.start()
@@ -104,7 +114,26 @@ class Bridge(QObject):
     def is_waiting(self, cell: Cell) -> bool:
         """Returns whether a sync of this window will work on the cell, but has not started on it yet."""
         has_work = cell.step is not None and cell.step.action is not Action.FOLLOW
-        return has_work and any(options.covers(cell) for options in self.syncs.values())
+        return has_work and any(self._will_start(run, cell) for run in self.syncs)
+
+    def waiting_cells(self, run: Run | None = None) -> list[Cell]:
+        """Returns the cells that one sync of this window, or any of them, has yet to start."""
+        runs = [each for each in self.syncs if run in (None, each)]
+        cells = self.snapshot.cells_to_start if runs else []
+        return [cell for cell in cells if any(self._will_start(each, cell) for each in runs)]
+
+    def note_sync(self, event: Syncing) -> None:
+        """Notes that a sync has started or ended."""
+        own = self.own_runs.setdefault(event.run.id, OwnRun(event.run))
+        if event.options:
+            self.syncs[event.run] = event.options
+        else:
+            self.syncs.pop(event.run, None)
+            own.preparing.clear()
+        self.lab_changed.emit(self.snapshot)
+
+    def _will_start(self, run: Run, cell: Cell) -> bool:
+        return self.syncs[run].covers(cell) and self.own_runs[run.id].will_start(cell)
 
     def read_as_root(self, board_ids: set[str]) -> None:
         """Sets and saves the boards on which tegrastats runs through sudo."""
@@ -142,6 +171,12 @@ class Bridge(QObject):
         elif isinstance(error, Exception):
             self.notice.emit(describe(error))
 
+    def _receive(self, event: Event) -> None:
+        if isinstance(event, Snapshot):
+            # These go through every build or cell, so the publisher's thread computes them.
+            _ = event.runs, event.usual_times, event.queues, event.cells_to_start
+        self.post(self._dispatch, event)
+
     def _dispatch(self, event: Event) -> None:
         if isinstance(event, Reading):
             self.live.add(event)
@@ -153,7 +188,7 @@ class Bridge(QObject):
             self.alert.emit(event)
         elif isinstance(event, Snapshot):
             self.snapshot = event
-            self.active_builds = [build for build in event.builds if build.is_active]
+            self._take_active_builds(event)
             self.lab_changed.emit(event)
         elif isinstance(event, Activity):
             self.activities[event.build_id] = event
@@ -167,9 +202,32 @@ class Bridge(QObject):
         elif isinstance(event, SetupChanged):
             self.status.emit(f"Done on {event.board}: {event.text}")
         elif isinstance(event, Syncing):
-            self.syncs.pop(event.run, None)
-            if event.options:
-                self.syncs[event.run] = event.options
+            self.note_sync(event)
+        elif isinstance(event, Preparing | Planned | RunCancelled) and event.run_id in self.own_runs:
+            self._note_progress(self.own_runs[event.run_id], event)
+
+    def _take_active_builds(self, snapshot: Snapshot) -> None:
+        active = {build.id: build for queue in snapshot.queues.values() for build in queue}
+        for ended in (build for build in self.active_builds if build.id not in active):
+            self.activities.pop(ended.id, None)
+            # An upload that was cancelled or failed never reports its last byte.
+            if (transfer := self.transfers.get(ended.board)) and transfer.model == ended.model:
+                del self.transfers[ended.board]
+        self.active_builds = sorted(active.values(), key=lambda build: -build.created_at)
+
+    def _note_progress(self, own: OwnRun, event: Preparing | Planned | RunCancelled) -> None:
+        if isinstance(event, Planned):
+            own.planned = event.cells
+        elif isinstance(event, RunCancelled):
+            own.is_cancelled = True
+        elif event.text:
+            own.preparing[event.board_id] = event.text
+        else:
+            own.preparing.pop(event.board_id, None)
+        if isinstance(event, Preparing):
+            self.runs_changed.emit()
+        else:
+            # The answers of `is_waiting` have changed.
             self.lab_changed.emit(self.snapshot)
 
     def drain(self) -> None:

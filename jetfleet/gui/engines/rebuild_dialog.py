@@ -126,7 +126,6 @@ class RebuildDialog(SudoDialog):
 
     def _start(self) -> None:
         start_sync(self.bridge, self._boards, self._options())
-        self.bridge.engines_wanted.emit()
         self.accept()
 
 

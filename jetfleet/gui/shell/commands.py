@@ -10,7 +10,6 @@ from PySide6.QtCore import QObject
 from PySide6.QtWidgets import QWidget
 
 from jetfleet.boards.board import Board
-from jetfleet.fleet.events import Snapshot
 from jetfleet.gui.boards import lab_actions
 from jetfleet.gui.boards.actions import BoardActions
 from jetfleet.gui.core.bridge import Bridge
@@ -24,13 +23,10 @@ class Commands(QObject):
         super().__init__(window)
         self._bridge, self._window, self._pages = bridge, window, pages
         self.board_actions = BoardActions(bridge, window, bridge.selected_boards)
-        # The model whose next build is shown as soon as it exists.
-        self._awaited_model: str | None = None
         bridge.page_wanted.connect(pages.open)
         bridge.model_added.connect(partial(pages.open, "Models"))
-        bridge.engines_wanted.connect(self._show_engines)
-        bridge.next_build_wanted.connect(self._show_engines)
-        bridge.lab_changed.connect(self._show_awaited_build)
+        bridge.engines_wanted.connect(partial(pages.open, "Engines"))
+        bridge.run_wanted.connect(self._show_run)
         bridge.build_wanted.connect(self._show_build)
         bridge.board_wanted.connect(lambda board_id: pages.open("Boards").show_board(board_id))
         bridge.model_wanted.connect(lambda name: pages.open("Models").show_model(name))
@@ -115,16 +111,5 @@ class Commands(QObject):
     def _show_build(self, build_id: str) -> None:
         self._pages.open("Builds").show_build(build_id)
 
-    def _show_engines(self, awaited_model: str | None = None) -> None:
-        self._awaited_model = awaited_model
-        self._pages.open("Engines")
-
-    def _show_awaited_build(self, snapshot: Snapshot) -> None:
-        if self._awaited_model is None:
-            return
-        builds = [each for each in snapshot.builds if each.is_active and each.model == self._awaited_model]
-        if builds:
-            self._awaited_model = None
-            # Do not switch pages if the user has opened another page in the meantime.
-            if self._pages.current_name == "Engines":
-                self._show_build(builds[-1].id)
+    def _show_run(self, run_id: str) -> None:
+        self._pages.open("Builds").show_run(run_id)
