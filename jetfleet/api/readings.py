@@ -7,7 +7,8 @@ import time
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from jetfleet.api.session import Boards, FilePath, Session, local_path
+from jetfleet.api.comparisons import ComparisonMethods
+from jetfleet.api.session import Boards, FilePath, local_path
 from jetfleet.errors import BoardError, OfflineError, describe
 
 if TYPE_CHECKING:
@@ -19,7 +20,7 @@ if TYPE_CHECKING:
     from jetfleet.fleet.monitoring.telemetry import Monitor
 
 
-class ReadingMethods(Session):
+class ReadingMethods(ComparisonMethods):
     def monitor(
         self, boards: Boards | None = None, *, seconds: float | None = None, sudo: bool = False
     ) -> MonitorResult:

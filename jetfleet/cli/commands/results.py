@@ -21,6 +21,7 @@ from jetfleet.errors import InputError
 
 if TYPE_CHECKING:
     from jetfleet.api.lab_api import LabApi
+    from jetfleet.api.records.comparisons import ResultComparison
     from jetfleet.builders.build_record import Build
     from jetfleet.diagnosis.figures import Report
 
@@ -45,17 +46,34 @@ def results(
 ) -> None:
     """Compare the engines' latency, throughput, memory and energy.
 
-    The table shows different boards, precisions and JetPack versions side by side.
+    The table shows different boards, precisions and JetPack versions side by side. Below it, a headline says
+    which configuration is fastest, and a list says what a new version or another JetPack changed.
     """
     from jetfleet.fleet.builds.results import RESULT_COLUMNS
 
     with open_api() as lab:
         chosen = lab.results(models or (), every_run=every_run, csv=csv)
+        comparisons = [] if as_json else lab.compare_results(models or ())
     headings = ["Build", *(column.heading for column in RESULT_COLUMNS)]
     builds = (each.internal for each in chosen)
     rows = ([build.short_id, *(column.text(build) for column in RESULT_COLUMNS)] for build in builds)
     if_empty = "No engine has run yet. Build one with `jetfleet build MODEL BOARD`."
     report_list(chosen, as_json, headings, rows, if_empty)
+    for comparison in comparisons:
+        _show_comparison(comparison)
+
+
+def _show_comparison(comparison: "ResultComparison") -> None:
+    show(f"\n{comparison.model}", "bold")
+    # A kind of board with only one configuration adds nothing to the table, unless it leads.
+    first, *others = comparison.headlines
+    for each in (first, *(other for other in others if other.rival_ms or other.is_wrong)):
+        show(f"  {each.text}.", "red" if each.is_wrong else "yellow" if each.has_caveat else None)
+        show(f"    {each.detail}")
+    if comparison.changes:
+        show("  What changed:")
+    for change in comparison.changes:
+        show(f"    {change.text}")
 
 
 def report(
@@ -72,7 +90,7 @@ def report(
     """Show a build's details, or write them as a report.
 
     The details are how well the outputs agree, the slowest layers, and the layers that fell back from the
-    DLA to the GPU.
+    DLA to the GPU. The JSON also has each output's cosine similarity and largest difference.
     """
     from jetfleet.cli.output.tables import show_outcome
     from jetfleet.fleet.builds.lost_records import lost_log_text

@@ -1,5 +1,6 @@
 """Selects and formats the engines' figures for the results table."""
 
+import re
 from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, fields
 from typing import Any
@@ -40,7 +41,7 @@ RESULT_COLUMNS = [
     ResultColumn("Board", lambda build: build.board),
     ResultColumn("JetPack", lambda build: build.figures.jetpack),
     ResultColumn("Precision", lambda build: build.figures.precision),
-    ResultColumn("On", lambda build: _device_text(build.figures)),
+    ResultColumn("On", lambda build: device_text(build.figures)),
     ResultColumn("Batch", lambda build: build.figures.batch, "d"),
     ResultColumn("Median ms", lambda build: build.latency_ms, ".2f"),
     ResultColumn("p99 ms", lambda build: build.figures.p99_ms, ".2f"),
@@ -52,7 +53,9 @@ RESULT_COLUMNS = [
     ResultColumn("Clocks", lambda build: build.figures.clocks),
     ResultColumn("Throttling", lambda build: build.figures.throttling),
 ]
-AGREEMENT_HEADINGS = ("Output", "Result", "Error", "Cosine", "Largest difference", "Note")
+AGREEMENT_HEADINGS = ("Output", "Result", "Error", "Note")
+_POWER_MODE = re.compile(r"(?:MODE_)?(\d+)W(?:_(\d+)CORE|_(ALL))?")
+_MARGIN = re.compile(r"within (\d+\.\d+%)")
 
 
 def has_result(build: Build) -> bool:
@@ -68,43 +71,72 @@ def results(builds: Sequence[Build], models: Collection[str] = (), every_run: bo
     latest: dict[object, Build] = {}
     for build in builds:
         if has_result(build) and (not models or build.model in models):
-            figures = build.figures
-            conditions = (
-                figures.precision,
-                figures.device,
-                figures.batch,
-                figures.builder,
-                figures.power_mode,
-                figures.clocks,
-                figures.timed_with,
-            )
+            conditions = conditions_of(build.figures)
             latest.setdefault(
                 build.id if every_run else (build.model, build.board, build.stack_id, conditions), build
             )
-    return sorted(
-        latest.values(),
-        key=lambda build: (
-            natural_order(build.model),
-            natural_order(build.board),
-            version_key(build.figures.jetpack or ""),
-            build.figures.precision or "",
-        ),
-    )
+    return sorted(latest.values(), key=result_order)
+
+
+def result_order(build: Build) -> tuple[object, ...]:
+    figures = build.figures
+    names = natural_order(build.model), natural_order(build.board)
+    return names, version_key(figures.jetpack or ""), figures.precision or ""
+
+
+def conditions_of(figures: Figures) -> tuple[object, ...]:
+    """Returns the settings that an engine was built and timed with."""
+    built = figures.precision, figures.device, figures.batch, figures.builder
+    return *built, figures.power_mode, figures.clocks, figures.timed_with
 
 
 def result_row(build: Build) -> dict[str, object]:
     return {name: getattr(build, name) for name in _BUILD_KEYS} | vars(build.figures)
 
 
+def number_text(value: float) -> str:
+    """Formats a measurement with about three digits, as in 158, 23.8 and 4.71."""
+    return f"{value:.{0 if value >= 99.95 else 1 if value >= 9.995 else 2 if value >= 0.1 else 3}f}"
+
+
+def with_unit(value: float | None, unit: str) -> str | None:
+    return None if value is None else f"{number_text(value)} {unit}"
+
+
+def measurement_facts(build: Build) -> list[tuple[str, str]]:
+    """Returns a label and a value for each figure of a build that is known, and for how it was measured."""
+    figures = build.figures
+    facts = {
+        "Board": ", ".join(filter(None, [build.board, build.module])),
+        "Model": _model_text(build),
+        "Median latency": with_unit(build.latency_ms, "ms"),
+        "p99 latency": with_unit(figures.p99_ms, "ms"),
+        "Throughput": with_unit(figures.inferences_per_s, "inferences a second"),
+        "Energy of the whole board": with_unit(figures.energy_mj, "mJ for each inference"),
+        "RAM of the whole board": with_unit(figures.run_ram_mb, "MB"),
+        "Precision": precision_text(figures),
+        "Runs on": device_text(figures),
+        "Batch": figures.batch,
+        "JetPack": figures.jetpack,
+        "TensorRT": figures.tensorrt,
+        "Power mode": figures.power_mode,
+        "Clocks": figures.clocks,
+        "Throttling": figures.throttling,
+    }
+    return [(label, str(value)) for label, value in facts.items() if value]
+
+
+def agreement_margin(figures: Figures) -> str | None:
+    """Returns the error of the worst output that agrees, such as `0.01%`."""
+    found = _MARGIN.match(figures.comparison_detail or "")
+    return found[1] if found else None
+
+
 def agreement_cells(agreement: Agreement, is_channel: bool = False) -> list[str]:
     """Returns one row of the table that has the `AGREEMENT_HEADINGS`."""
-    numbers = ((agreement.error, ".3%"), (agreement.cosine, ".6f"), (agreement.largest_difference, ".3g"))
-    return [
-        f"channel {agreement.name}" if is_channel else agreement.name,
-        agreement.result,
-        *("" if value is None else format(value, form) for value, form in numbers),
-        agreement.note or "",
-    ]
+    name = f"channel {agreement.name}" if is_channel else agreement.name
+    error = "" if agreement.error is None else f"{agreement.error:.2%}"
+    return [name, agreement.result, error, agreement.note or ""]
 
 
 def layer_cells(report: Report) -> list[list[str]]:
@@ -121,7 +153,19 @@ def _model_text(build: Build) -> str:
     return f"{name} (trial)" if build.trial else name
 
 
-def _device_text(figures: Figures) -> str | None:
+def precision_text(figures: Figures) -> str | None:
+    return figures.precision and figures.precision.upper()
+
+
+def power_mode_text(figures: Figures) -> str | None:
+    """Returns `20 W, 6 cores` for MODE_20W_6CORE. A name of another form stays as it is."""
+    if not (found := _POWER_MODE.fullmatch(figures.power_mode or "")):
+        return figures.power_mode
+    cores = found[2] or (found[3] and "all")
+    return f"{found[1]} W, {cores} cores" if cores else f"{found[1]} W"
+
+
+def device_text(figures: Figures) -> str | None:
     device = f"{figures.device} + GPU" if figures.gpu_layer_count else figures.device
     remark = "TVM" if figures.builder == "tvm" else figures.timed_with
     return f"{device} ({remark})" if device and remark else device

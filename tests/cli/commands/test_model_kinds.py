@@ -61,6 +61,9 @@ def test_results_stand_side_by_side_and_stay_text_in_a_spreadsheet(jetfleet, ben
     assert (
         float(rows[0]["latency_ms"]) * 2 == float(rows[1]["latency_ms"]) and rows[0]["power_mode"] == "MAXN"
     )
+    table, summary = table.split("\n\n")
+    assert summary.count("FP16 is 2.0 times as fast as FP32.") == 2
+    assert summary.count("50% less time. Also differs: precision FP32 → FP16.") == 2
     assert len(table.splitlines()) == 5 and len(jetfleet("results", "--all", "--json").json) == 6
     assert "Choose another name" in jetfleet("results", "--csv", path, status=2).err
     report = jetfleet("report", builds[0].short_id).out
