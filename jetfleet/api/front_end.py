@@ -40,8 +40,8 @@ class FrontEnd:
         """Calls `log_in`. It may add to `answers` and call it again."""
         return log_in()
 
-    def confirm_host_key(self, review: Review) -> bool:
-        """Returns whether the user accepts the board's new host key."""
+    def confirm_host_keys(self, reviews: Sequence[Review]) -> bool:
+        """Returns whether the user accepts the new host keys of all these boards."""
         return False
 
     def before_sudo(self, lab: Lab, boards: Sequence[Board]) -> None:

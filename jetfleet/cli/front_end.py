@@ -53,10 +53,10 @@ class Terminal(FrontEnd):
 
         return retry_with_prompts(log_in, answers)
 
-    def confirm_host_key(self, review: Review) -> bool:
-        from jetfleet.cli.prompts import confirm_changed_key
+    def confirm_host_keys(self, reviews: Sequence[Review]) -> bool:
+        from jetfleet.cli.prompts import confirm_changed_keys
 
-        return confirm_changed_key(review)
+        return confirm_changed_keys(reviews)
 
     def before_sudo(self, lab: Lab, boards: Sequence[Board]) -> None:
         from jetfleet.cli.prompts import prompt_sudo

@@ -109,14 +109,29 @@ def prompt_sudo(lab: Lab, boards: Sequence[Board], from_stdin: bool) -> None:
                     break
 
 
-def confirm_changed_key(review: Review) -> bool:
-    """Asks whether to accept a new host key. Returns False if it cannot ask, and raises after a no."""
-    if not (review.shown and can_ask()):
+def confirm_changed_keys(reviews: Sequence[Review]) -> bool:
+    """Asks once whether to accept these keys. Returns False if it cannot ask, and raises after a no."""
+    keys = [(review, review.shown) for review in reviews if review.shown]
+    if not (keys and can_ask()):
         return False
-    show_warnings(review.warning)
-    _confirm_host_key(
-        "Its fingerprint is", review.shown.route, review.shown.fingerprint, review.shown.check_command
+    if len(keys) == 1:
+        review, shown = keys[0]
+        show_warnings(review.warning)
+        _confirm_host_key("Its fingerprint is", shown.route, shown.fingerprint, shown.check_command)
+        return True
+    show_warnings(
+        f"{len(keys)} boards show a new host key. They may have been reflashed, or these may be other "
+        "machines. If you continue, each login and its password go to the address beside the key."
     )
+    width = max(len(review.board.name) for review, _ in keys)
+    for review, shown in keys:
+        owner = " (its jump host)" if review.is_of_jump_host else ""
+        show_message(f"  {review.board.name:{width}}  {shown.fingerprint}  {review.destination}{owner}")
+    show_message("To check a key, run this on the host's own console:")
+    for command in sorted({shown.check_command for _, shown in keys}):
+        show_message(f"  {command}")
+    if not ask_yes_or_no("Trust these keys?"):
+        raise UnusableBoardError("The host keys were not accepted, so jetfleet did not log in.")
     return True
 
 

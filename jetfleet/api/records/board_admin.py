@@ -25,6 +25,8 @@ class BoardDetails(BoardInfo):
 @dataclass(frozen=True, kw_only=True)
 class TrustedBoard(BoardInfo):
     setup_errors: list[str] = field(repr=False)
+    # Whether the login failed for want of the right password.
+    needs_password: bool = field(default=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -36,13 +38,21 @@ class HostKeyReview:
     # The command that prints the fingerprint on the board's console.
     check_command: str | None
     warning: str
+    # The user and the address that the login goes to.
+    destination: str
+    # What a sync would bring back, in words.
+    restores: str
+    # Why the board showed no key.
+    error: str | None
     internal: Review = field(repr=False)
 
     @classmethod
     def of(cls, review: Review) -> Self:
         shown = review.shown
         fingerprint, command = (shown.fingerprint, shown.check_command) if shown else (None, None)
-        return cls(review.board.name, fingerprint, command, review.warning, review)
+        error = str(review.error) if review.error else None
+        texts = review.warning, review.destination, review.forecast.text
+        return cls(review.board.name, fingerprint, command, *texts, error, review)
 
 
 @dataclass(frozen=True)

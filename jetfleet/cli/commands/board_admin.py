@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from jetfleet.cli.commands.board import app
-from jetfleet.cli.completion import tag_names
+from jetfleet.cli.completion import boards_and_tags, tag_names
 from jetfleet.cli.confirmation import YesOption, confirmation
 from jetfleet.cli.options import (
     BoardArgument,
@@ -20,19 +20,25 @@ from jetfleet.cli.options import (
 )
 from jetfleet.cli.output.console import fail_if, report_list, show, show_errors, show_json, show_message
 from jetfleet.cli.session import open_api
-from jetfleet.errors import SecretNeededError, UnusableBoardError
 from jetfleet.text import command_text
 
 
 @app.command()
 def trust(
-    name: BoardArgument,
+    boards: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[BOARDS]...",
+            help="Board names or @tags. Default: every board that has a new host key.",
+            autocompletion=boards_and_tags,
+        ),
+    ] = None,
     fingerprint: Annotated[
-        str | None,
+        list[str] | None,
         typer.Option(
             metavar="SHA256:…",
             help="Accept only the host key with this fingerprint. Read it on the board's console. "
-            "Required if there is no terminal.",
+            "Repeatable. Required if there is no terminal.",
         ),
     ] = None,
     user: Annotated[
@@ -43,40 +49,44 @@ def trust(
     password_stdin: PasswordOption = False,
     adopt: Annotated[
         bool,
-        typer.Option("--adopt", help="Continue even if the board's serial number is different or missing."),
+        typer.Option(
+            "--adopt", help="Continue even if the serial number is different or missing. For one board only."
+        ),
     ] = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Accept a board's new host key after a reflash.
+    """Accept the new host keys of boards after a reflash.
 
-    jetfleet then logs in, checks the serial number and installs its own SSH key.
+    jetfleet then logs in, checks each serial number and installs its own SSH key.
     """
-    from jetfleet.api.records.boards import BoardInfo
     from jetfleet.cli.output.tables import report_boards
     from jetfleet.cli.prompts import login_answers
-    from jetfleet.ssh.credentials import PASSWORD
 
     refuse_blank({"--fingerprint": fingerprint, "--user": user})
+    # One name gives one JSON object. Anything that can select several boards gives a list.
+    name = boards[0] if boards and len(boards) == 1 and not boards[0].startswith("@") else None
     with open_api() as lab:
-        board: BoardInfo = lab.board(name)
-        answers, problems = login_answers(key, password_stdin=password_stdin), []
-        try:
-            board = lab.trust_board(board, fingerprint=fingerprint, user=user, adopt=adopt, login=answers)
-            problems = board.setup_errors
-        except UnusableBoardError as error:
-            board = BoardInfo.of(replace(lab.store.boards.get(board.id), problem=str(error)))
-            if isinstance(error, SecretNeededError) and error.secret == PASSWORD:
-                problems = [
-                    "Give the password with --password-stdin. If the user name has changed, add --user."
-                ]
+        # A mistyped name is refused before standard input is read.
+        lab.boards(boards or [])
+        answers = login_answers(key, password_stdin=password_stdin)
+        tried = lab.trust_boards(
+            name or boards or None, fingerprints=fingerprint or (), user=user, adopt=adopt, login=answers
+        )
+    trusted = [board for board in tried if not board.error]
     if as_json:
-        show_json(board)
-    elif not board.error:
-        report_boards([board.internal], as_json)
-    show_errors(board.error, *problems)
-    if not board.error:
-        show_message(f"Run {command_text('sync', board.name)} to restore the board's set-up and engines.")
-    fail_if(bool(board.error or problems))
+        show_json(tried[0] if name else tried)
+    elif trusted:
+        report_boards([board.internal for board in trusted], as_json)
+    problems = [text for board in tried for text in (board.error, *board.setup_errors) if text]
+    if any(board.needs_password for board in tried):
+        problems.append("Give the password with --password-stdin. If the user name has changed, add --user.")
+    show_errors(*dict.fromkeys(problems))
+    if trusted:
+        sync = command_text("sync", *(board.name for board in trusted))
+        show_message(f"Run {sync} to restore the set-up and the engines.")
+    elif not tried:
+        show_message("No board has a new host key.")
+    fail_if(bool(problems))
 
 
 @app.command()

@@ -8,17 +8,19 @@ from dataclasses import dataclass, field, replace
 
 from jetfleet.app_log import log, log_ignored
 from jetfleet.boards.address import Address
-from jetfleet.boards.board import Board
+from jetfleet.boards.board import NEEDS_REVIEW, Board
 from jetfleet.errors import (
     DifferentBoardError,
     HostKeyChangedError,
     InputError,
+    JetfleetError,
     LoginError,
     ShownKey,
     UnknownHostKeyError,
 )
 from jetfleet.fleet.boards.inventory import key_file_is_locked
 from jetfleet.fleet.boards.manual_cleanup import warn_about_leftovers
+from jetfleet.fleet.boards.reflash_forecast import Forecast
 from jetfleet.fleet.connection.link import ask_inventory, different_board_error, is_different_board
 from jetfleet.fleet.connection.login import Answers
 from jetfleet.fleet.lab import Lab
@@ -33,9 +35,23 @@ class Review:
 
     board: Board
     shown: ShownKey | None = None
-    password: str | None = field(default=None, repr=False)
+    # Whether a saved password, for the login or for sudo, goes to the machine once its key is accepted.
+    sends_password: bool = False
     # This computer has no earlier host key for the board, so `shown` does not suggest a reflash.
     is_first: bool = False
+    forecast: Forecast = field(default_factory=Forecast)
+    # Why the board showed no key. Such a review cannot be accepted.
+    error: JetfleetError | None = None
+
+    @property
+    def destination(self) -> str:
+        """The user and the address of the login to the machine that shows the key."""
+        return str(self.board.jump) if self.is_of_jump_host else self.board.display_address
+
+    @property
+    def needs_trust(self) -> bool:
+        """Whether there is anything to accept: a new key, or another board with the same key."""
+        return self.shown is not None or (self.board.state in NEEDS_REVIEW and not self.error)
 
     @property
     def suggests_reflash(self) -> bool:
@@ -60,7 +76,11 @@ class Review:
                 f"{self.board.address.place} has a new host key. {self.board.name} may have been reflashed, "
                 "or this may be another machine. If you continue, the password will be sent to it."
             )
-        return self.board.problem or f"The host key of {self.board.name} has not changed."
+        return (
+            str(self.error or "")
+            or self.board.problem
+            or f"The host key of {self.board.name} has not changed."
+        )
 
 
 def address_with_user(board: Board, user: str | None) -> Address:
@@ -88,7 +108,8 @@ def review_board(lab: Lab, board: Board) -> Review:
     except LoginError as error:
         log_ignored(error, f"looking for a reflash of {board.name}")
     log.debug("%s: new host key to review: %s", board.name, shown.fingerprint if shown else "none")
-    return Review(lab.store.boards.get(board.id), shown, lab.authenticator.password(board), is_first)
+    review = Review(lab.store.boards.get(board.id), shown, is_first=is_first)
+    return replace(review, sends_password=lab.authenticator.has_password(board, review.is_of_jump_host))
 
 
 def trust_board(
@@ -96,6 +117,8 @@ def trust_board(
 ) -> Board:
     """Accepts the reviewed host key and logs in. With `adopt`, the serial number does not have to match."""
     key_file_is_locked(answers)
+    if review.error:
+        raise review.error
     if review.shown and review.is_of_jump_host:
         log.debug("%s: pinning the jump host's key %s", review.board.name, review.shown.fingerprint)
         lab.authenticator.pin(review.board, review.shown)
@@ -105,7 +128,9 @@ def trust_board(
     else:
         address = address_with_user(review.board, user)
         replacements = {review.shown.route: review.shown.fingerprint} if review.shown else {}
-        answers = replace(answers, replacements=replacements)
+        # A saved password is sent only if the review said so.
+        keys_only = answers.keys_only or not review.sends_password
+        answers = replace(answers, replacements=replacements, keys_only=keys_only)
         _accept_machine(lab, replace(review.board, address=address), review, answers, adopt)
         lab.link(review.board.id).scan(Answers())
     return lab.store.boards.get(review.board.id)

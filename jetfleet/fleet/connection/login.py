@@ -18,7 +18,6 @@ from jetfleet.ssh.private_keys import authorized_keys_line, key_from_text, new_p
 from jetfleet.ssh.secret_store import SecretStore, keyring_problem
 from jetfleet.store.local.logins import BoardLogin
 from jetfleet.store.store import Store
-from jetfleet.text import command_text
 
 if TYPE_CHECKING:
     from paramiko import PKey
@@ -172,6 +171,14 @@ class Authenticator:
     def password(self, board: Board) -> str | None:
         return self._saved_secret(board, PASSWORD)
 
+    def has_password(self, board: Board, of_jump_host: bool = False) -> bool:
+        """Returns whether a password is saved for the board or its jump host. This opens no keyring."""
+        login = self._logins.of(board.id)
+        if of_jump_host:
+            return JUMP_PASSWORD in login.secrets
+        is_in_keyring = login.secrets.get(PASSWORD) or login.secrets.get(_SUDO_PASSWORD)
+        return bool(login.host_key and (is_in_keyring or board.id in self._typed_passwords))
+
     def sudo_password(self, board: Board) -> str | None:
         """Returns the first known password that sudo has not rejected, or None."""
         known = (
@@ -236,8 +243,7 @@ class Authenticator:
                 self._publish(
                     Notice(
                         f"jetfleet added its own key to ~/.ssh/authorized_keys on {board.name}, so that it "
-                        f"can log in without a password. {command_text('board', 'remove', board.name)} "
-                        "deletes the key."
+                        "can log in without a password. Removing the board from the lab deletes the key."
                     )
                 )
         except OfflineError:

@@ -23,6 +23,8 @@ class BoardDialog(LoginDialog):
         for field in (ui.address, ui.jump):
             field.textChanged.connect(self.start_over)
         if known:
+            ui.heading.setText(f"Log in to {known.name}")
+            ui.about.setText("Give its password or a key file. jetfleet remembers the login that works.")
             ui.ok_button.setText("Log in")
             shown = {
                 ui.address: known.address,

@@ -18,6 +18,7 @@ class EditDialog(FormDialog):
         super().__init__(bridge, parent, "edit_dialog", f"Edit {board.name}")
         self._board = board
         self._edited: dict[str, Any] = {}
+        self.ui.heading.setText(self.windowTitle())
         self.ui.name.setText(board.name)
         self.ui.address.setText(str(board.address))
         self.ui.tags.setText(", ".join(board.tags))

@@ -34,7 +34,12 @@ class FindDialog(FormDialog):
         super().__init__(bridge, parent, "find_dialog", "Find boards")
         self._closed = threading.Event()
         ui = self.ui
-        self._table = RecordTable(ui.table, _COLUMNS, key=lambda find: find.host.address.place)
+        self._table = RecordTable(
+            ui.table,
+            _COLUMNS,
+            key=lambda find: find.host.address.place,
+            when_empty="Search a range of addresses, or USB.",
+        )
         ui.range_button.clicked.connect(lambda: self._search([ui.range.text()], usb=False))
         ui.usb_button.clicked.connect(lambda: self._search([], usb=True))
         ui.range_button.setDefault(True)

@@ -9,12 +9,13 @@ from PySide6.QtWidgets import QWidget
 from jetfleet.boards.board import Board
 from jetfleet.errors import JetfleetError, LoginError, OfflineError, SecretNeededError, UnknownHostKeyError
 from jetfleet.fleet.connection.login import Answers
+from jetfleet.gui.boards.plain_words import state_words, without_commands
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.theme.colours import Tone, state_tone
 from jetfleet.gui.widgets.checkbox_table import CheckboxRow, CheckboxTable
 from jetfleet.gui.widgets.login_dialog import LoginDialog
 from jetfleet.ssh.credentials import PASSWORD
-from jetfleet.text import counted
+from jetfleet.text import counted, listed
 
 
 class FirstLoginDialog(LoginDialog):
@@ -35,12 +36,16 @@ class FirstLoginDialog(LoginDialog):
         self._secrets: dict[str, dict[str, str]] = {board.id: {} for board in boards}
         self._tried: set[str] = set()
         self._question: SecretNeededError | None = None
-        self._table = CheckboxTable(self.ui.rows, tone_column=2)
+        self._table = CheckboxTable(self.ui.rows, tone_column=2, key_column=3)
+        self.ui.heading.setText(f"Log in to {listed([board.name for board in boards])}")
         self.ui.rows.itemChanged.connect(self._label_button)
         self.ui.rows.currentItemChanged.connect(self._show_detail)
         self.ui.ok_button.clicked.connect(self._log_in)
         self._table.show(
-            [CheckboxRow((each.name, each.display_address, "connecting"), Tone.BUSY, None) for each in boards]
+            [
+                CheckboxRow((each.name, each.display_address, "Connecting…"), Tone.BUSY, None)
+                for each in boards
+            ]
         )
         self._try({board.id: Answers() for board in boards})
 
@@ -86,14 +91,14 @@ class FirstLoginDialog(LoginDialog):
         failure = self._failures.get(board.id)
         if isinstance(failure, UnknownHostKeyError):
             owner = "" if failure.shown.route == board.route else " (its jump host)"
-            cells = (board.name, board.display_address, "new host key", failure.fingerprint + owner)
+            cells = (board.name, board.display_address, "New host key", failure.fingerprint + owner)
             # A board that the user unchecked stays unchecked.
             return CheckboxRow(cells, Tone.WARNING, board.id in self._tried)
         state = getattr(failure, "state", "failed") if failure else "online"
         can_retry = isinstance(failure, LoginError | OfflineError)
         is_ticked = board.id in self._tried and isinstance(failure, LoginError)
         return CheckboxRow(
-            (board.name, board.display_address, state, ""),
+            (board.name, board.display_address, state_words(state), ""),
             state_tone(state),
             is_ticked if can_retry else None,
         )
@@ -116,7 +121,11 @@ class FirstLoginDialog(LoginDialog):
 
     def _show_detail(self) -> None:
         failure = self._failures.get(self._boards[self.ui.rows.currentIndex().row()].id)
-        text = "" if failure is None or isinstance(failure, UnknownHostKeyError) else str(failure)
+        text = (
+            ""
+            if failure is None or isinstance(failure, UnknownHostKeyError)
+            else without_commands(str(failure))
+        )
         later = (
             " The Boards page shows when the board is online." if isinstance(failure, OfflineError) else ""
         )

@@ -1,43 +1,18 @@
-"""Puts a board's state in plain words, and pairs its problem with the button that solves it."""
+"""Pairs a board's problem with the button that solves it."""
 
-import re
-from datetime import datetime
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from jetfleet.boards.board import Board
-from jetfleet.errors import DifferentBoardError, HostKeyChangedError, LoginError, OfflineError
+from jetfleet.errors import DifferentBoardError, HostKeyChangedError, LoginError
 from jetfleet.fleet.boards.bulk_login import awaits_first_login
 from jetfleet.gui.boards.actions import edit_board, log_in, review_host_keys
 from jetfleet.gui.boards.lab_actions import scan_boards
+from jetfleet.gui.boards.plain_words import without_commands
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.callout import Message, Offer
-
-_STATES = {
-    "online": "Online",
-    OfflineError.state: "Offline",
-    HostKeyChangedError.state: "New host key",
-    DifferentBoardError.state: "Different board",
-    LoginError.state: "Login refused",
-    "unknown": "Not logged in",
-}
-_SENTENCE = re.compile(r"(?:`[^`]*`|.)+?(?:\.\s+|$)", re.DOTALL)
-_COMMAND = re.compile(r"`|\s--\w")
-
-
-def state_words(state: str) -> str:
-    return _STATES.get(state, state.capitalize())
-
-
-def without_commands(text: str) -> str:
-    """Leaves out the sentences that tell the user what to type. The window has a button instead."""
-    return "".join(each for each in _SENTENCE.findall(text) if not _COMMAND.search(each)).strip() or text
-
-
-def last_seen_text(board: Board) -> str:
-    return f"Last seen {datetime.fromtimestamp(board.seen_at):%d %b %Y %H:%M}" if board.seen_at else ""
 
 
 def problem_of(bridge: Bridge, parent: QWidget, board: Board) -> Message | None:

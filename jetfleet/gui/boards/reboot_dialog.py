@@ -22,7 +22,7 @@ class RebootDialog(SudoDialog):
 
     def _show_question(self) -> None:
         names = listed([board.name for board in self._boards])
-        self.ui.text.setText(f"Reboot {names}? All running programs will be stopped.")
+        self.ui.heading.setText(f"Reboot {names}?")
 
     def _reboot(self) -> None:
         work = partial(self.bridge.api.reboot, self._boards, force=self.ui.force.isChecked())

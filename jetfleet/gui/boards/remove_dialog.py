@@ -33,9 +33,7 @@ class RemoveDialog(SudoDialog):
     def _preview(self) -> None:
         ui, self._plans = self.ui, []
         names = listed([board.name for board in self._boards])
-        ui.text.setText(
-            f"Remove {names} from the lab? To restore a board after a reflash, use Rebuild instead."
-        )
+        ui.heading.setText(f"Remove {names} from the lab?")
         ui.details.clear()
         plan = partial(self.bridge.api.preview_removal, clean=ui.clean.isChecked(), along_with=self._boards)
         message = f"Checking {counted(len(self._boards), 'board')}…"
@@ -75,7 +73,8 @@ class RemoveDialog(SudoDialog):
             self.accept()
             return
         self._boards, self._plans = [each.plan.board for each, _ in failed], []
-        ui.text.setText(summary)
+        ui.heading.setText(summary)
+        ui.text.setText("This is what is left behind." if leftovers else "")
         ui.details.setPlainText(leftovers)
         ui.ok_button.setText("Try again")
         ui.cancel_button.setText("Close")

@@ -23,6 +23,7 @@ class SelftestDialog(FormDialog):
         self._result: SelftestResult | None = None
         # This is None unless the self-test is running.
         self._cancel: threading.Event | None = None
+        self.ui.heading.setText(self.windowTitle())
         self.checks = StatusList(self.ui.checks)
         self.ui.ok_button.clicked.connect(self._start)
         self.ui.save_button.clicked.connect(self._choose_report)

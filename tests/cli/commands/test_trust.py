@@ -74,3 +74,42 @@ def test_a_jump_hosts_new_key_needs_its_fingerprint(jetfleet, bench, make_host, 
     assert jetfleet("board", "trust", "n0", "--fingerprint", fingerprint, "--json").json["state"] == "online"
     assert jetfleet("board", "terminal", "n0", stdin="echo $HOME").out == f"{host.home}\n"
     assert [each.kind for each in bench.store.history.of(board.id)] == ["jump host"]
+
+
+def test_a_script_trusts_several_boards_by_their_fingerprints(jetfleet, bench, make_host):
+    hosts = [make_host() for _ in range(3)]
+    bench.fleet(hosts)
+    assert jetfleet("board", "trust", "--json").json == []
+    hosts[0].reflash(), hosts[1].reflash()
+    first, second = (("--fingerprint", host.fingerprint_line) for host in hosts[:2])
+    assert "for one board" in jetfleet("board", "trust", "--adopt", *first, status=2).err
+    trust = ("board", "trust", "--password-stdin", "--json")
+    tried = jetfleet(*trust, *first, stdin=PASSWORD, status=1).json
+    assert [(each["name"], each["state"]) for each in tried] == [("n0", "online"), ("n1", "key-changed")]
+    assert not hosts[1].logins_tried()
+    tried = jetfleet(*trust, "n1", "n2", *first, *second, stdin=PASSWORD)
+    assert [each["state"] for each in tried.json] == ["online"] * 2
+    assert "password" not in hosts[2].server_log
+
+
+def test_a_terminal_asks_once_for_the_keys_and_the_password_of_a_tag(bench, make_host):
+    hosts = [make_host(), make_host()]
+    for board, host in zip(bench.fleet(hosts), hosts, strict=True):
+        bench.api.edit_board(board, tags=["line"])
+        host.reflash()
+    status, shown = on_terminal("board", "trust", "@line", replies=[("Trust these keys?", "n")])
+    assert status == 1 and shown.count("were not accepted") == 1
+    for host in hosts:
+        assert f"{host.fingerprint_line.split()[1]}  {host.address}" in shown and not host.logins_tried()
+    replies = [("Trust these keys?", "y"), ("Password for n0 and n1", PASSWORD)]
+    status, shown = on_terminal("board", "trust", "@line", replies=replies)
+    assert status == 0 and "`jetfleet sync n0 n1`" in shown
+
+
+def test_a_jump_host_and_its_board_are_trusted_in_one_command(jetfleet, bench, make_host, workshop):
+    gateway, host = make_host(), make_host()
+    board = describe_board(host.address, "n0", jump=gateway.address)
+    add_board(bench.lab, board, Answers(key_file=workshop.key, trust_new=True))
+    gateway.replace_host_keys(), host.replace_host_keys()
+    both = [word for each in (gateway, host) for word in ("--fingerprint", each.fingerprint_line)]
+    assert jetfleet("board", "trust", "n0", *both, "--json").json["state"] == "online"

@@ -37,7 +37,7 @@ def test_the_same_jetpack_needs_no_build_and_gets_its_power_mode_back(bench, mak
     host.reflash(power_mode="MAXN", power_modes=("5W", "other", "MAXN"))
     assert not bench.sync().is_complete and states(bench) == ["key-changed"]
     review = review_board(bench.lab, board)
-    assert review.password == PASSWORD and not host.logins_tried()
+    assert review.sends_password and not host.logins_tried()
     trust_board(bench.lab, review, Answers())
     assert "jetfleet" in host.read("home/jetson/.ssh/authorized_keys")
     assert summary(bench.sync()) == [("n0", name, "reused", "ready") for name in "ab"]

@@ -62,7 +62,7 @@ def test_remove_shows_the_commands_for_a_board_that_is_off(bench, host, user, wi
     user.choose(window.boards.menu, "Remove…")
     dialog = user.dialog(RemoveDialog)
     user.click(dialog.ui.ok_button)
-    user.wait(lambda: dialog.ui.text.text() == "Removed nano.")
+    user.wait(lambda: dialog.ui.heading.text() == "Removed nano.")
     user.look("remove-dialog-by-hand", dialog)
     assert "authorized_keys" in dialog.ui.details.toPlainText() and not store.boards.all()
     assert not dialog.ui.ok_button.isVisible()

@@ -46,21 +46,21 @@ def test_a_dropped_spreadsheet_with_a_bad_row_and_a_board_that_comes_on_later(
     dialog.ui.rows.topLevelItem(1).setCheckState(0, Qt.CheckState.Unchecked)
     assert dialog.ui.ok_button.text() == "Trust 1 key and log in"
     user.click(dialog.ui.ok_button)
-    user.wait(lambda: cells(dialog.ui.rows)[0][2] == "online")
+    user.wait(lambda: cells(dialog.ui.rows)[0][2] == "Online")
     user.click(dialog.ui.cancel_button)
 
     off.start()
-    user.wait(lambda: "doubted and off." in window.boards.ui.waiting_text.text())
+    user.is_needed_for("doubted and off need a first login")
     user.look("waiting")
     assert not off.logins_tried() and not doubted.logins_tried()
-    user.click(window.boards.ui.waiting_button)
+    user.solve("need a first login", "Log in…")
     dialog = user.dialog(FirstLoginDialog)
     user.click(dialog.ui.ok_button)
-    user.wait(lambda: [row[2] for row in cells(dialog.ui.rows)] == ["auth-failed"] * 2)
+    user.wait(lambda: [row[2] for row in cells(dialog.ui.rows)] == ["Login refused"] * 2)
     user.fill(dialog.ui.password, PASSWORD)
     user.finish(dialog)
     user.wait(lambda: set(states(window).values()) == {"online"})
-    assert not window.boards.ui.waiting.isVisible()
+    assert not any("first login" in title for title in user.needs())
 
     user.choose(lab_menu(window), "Export boards for Ansible…")
     user.pick_file(tmp_path / "out.yml")
@@ -81,7 +81,7 @@ def test_the_ssh_config_from_the_menu_and_by_alias(user, window, make_host, work
     user.finish(user.dialog(FirstLoginDialog))
     assert "Connection from" not in hosts["b"].server_log
 
-    user.click(window.boards.ui.add_button)
+    user.click(window.boards.add_button)
     dialog = user.dialog(BoardDialog)
     user.fill(dialog.ui.address, "b")
     user.click(dialog.ui.ok_button)
@@ -104,13 +104,13 @@ def test_a_jump_hosts_password_goes_to_that_jump_host_alone(user, window, bench,
     assert cells(dialog.ui.rows)[0][3] == host.fingerprint_line.split()[1]
     dialog.ui.rows.topLevelItem(1).setCheckState(0, Qt.CheckState.Unchecked)
     user.click(dialog.ui.ok_button)
-    user.wait(lambda: cells(dialog.ui.rows)[0][2] == "online")
+    user.wait(lambda: cells(dialog.ui.rows)[0][2] == "Online")
     assert "password" not in other.server_log + host.server_log
 
 
 def test_a_board_is_found_on_request_and_added(network, user, window, make_host):
     _, host = network.add_host(make_host, "198.51.100.11", authorized=False)
-    user.click(window.boards.ui.find_button)
+    user.choose(lab_menu(window), "Find boards…")
     dialog = user.dialog(FindDialog)
     user.click(dialog.ui.usb_button)
     user.wait(lambda: "no USB network" in dialog.ui.message.text())

@@ -25,9 +25,8 @@ def test_it_is_offered_can_be_cancelled_and_saves_a_report(bench, host, user, wi
 
     monkeypatch.setattr("jetfleet.fleet.selftest.jobs.DISCONNECTED_S", 0)
     host.wrap_trtexec("echo '[E] [TRT] Cuda failure: out of memory'; exit 1")
-    assert "Sel&f-test…" in [action.text() for action in window.boards.menu.actions()]
     user.go_to("Boards")
-    user.click(window.boards.details.ui.selftest_button)
+    user.choose(window.boards.menu, "Self-test…")
     dialog = user.dialog(SelftestDialog)
     user.click(dialog.ui.save_button)
     assert "1 failed" in dialog.ui.message.text()
