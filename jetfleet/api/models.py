@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from jetfleet.api.records.models import (
         AddedModelInfo,
         AssignmentInfo,
+        ModelHistory,
         ModelInfo,
         ModelRemoval,
         PushResult,
@@ -82,11 +83,10 @@ class ModelMethods(Session):
                     f"{self._argument_name(flag, keyword)} requires the DeepStream config, which jetfleet "
                     f"does not store. Give the config as {self._argument_name('FILE', '`file`')}."
                 )
-        return self._change_options(name, options, attachments)
+        return self.change_model(name, options, attachments)
 
-    def _change_options(
-        self, name: str, options: Mapping[str, Any], attachments: Attachments
-    ) -> AddedModelInfo:
+    def change_model(self, name: str, options: Mapping[str, Any], attachments: Attachments) -> AddedModelInfo:
+        """Does the work of `add_model` without a file. This is internal."""
         from jetfleet.api.records.models import AddedModelInfo
         from jetfleet.fleet.models.add_remove import add_model
 
@@ -170,6 +170,24 @@ class ModelMethods(Session):
         from jetfleet.api.records.models import ModelInfo
 
         return [*map(ModelInfo.of, self.store.models.all())]
+
+    def model_history(self, model: OneModel) -> ModelHistory:
+        """Returns a model's versions, what changed in each, and their boards. It contacts no board."""
+        from jetfleet.api.records.models import ModelHistory, VersionInfo
+        from jetfleet.fleet.models.history import boards_by_version, model_history
+        from jetfleet.fleet.models.interface import read_interface
+        from jetfleet.planning.build_history import BuildHistory
+        from jetfleet.planning.engine_status import read_cells
+
+        current = self.store.models.named(self._model(model).name)
+        state = replace(self.store.state(), models=[current])
+        boards = boards_by_version(read_cells(state, BuildHistory(state.builds)))
+        versions = [
+            VersionInfo.of(past, boards.get(past.model.number, []))
+            for past in model_history(self.store, current.name)
+        ]
+        inputs, outputs = read_interface(self.store.blobs, current)
+        return ModelHistory(current.name, current.number, versions, inputs, outputs)
 
     def remove_model(self, name: OneModel, *, confirm: Confirm = False) -> ModelRemoval:
         """Deletes a model with its versions, files, key and assignments. Its builds and engines are kept."""

@@ -20,35 +20,38 @@ from jetfleet.planning.application import ApplicationState, down_problem
 from jetfleet.planning.engine_status import Action, Cell, CellState, Reason
 from jetfleet.planning.installed import FAILED_CHECK
 from jetfleet.planning.plan import Plan
-from jetfleet.text import counted, duration_text
+from jetfleet.text import counted, duration_text, listed
 
 
 class _ReasonText(NamedTuple):
+    # What follows `stale:` in the output of `status`.
     label: str
+    # The same for the window, where it stands alone.
+    headline: str
     detail: str
 
 
 _REASONS = {
-    Reason.UNCHECKED: _ReasonText("not checked", "This path has not been scanned on the board yet."),
-    Reason.NOT_BUILT: _ReasonText("not built", "The engine has not been built for this board yet."),
-    Reason.NEW_VERSION: _ReasonText("new version", "The model has changed since its engine was built."),
+    Reason.UNCHECKED: _ReasonText("not checked", "Not scanned yet", "This path has not been scanned on the board yet."),
+    Reason.NOT_BUILT: _ReasonText("not built", "Not built", "The engine has not been built for this board yet."),
+    Reason.NEW_VERSION: _ReasonText("new version", "Out of date", "The model has changed since its engine was built."),
     Reason.CHANGED_STACK: _ReasonText(
-        "changed stack", "The board's stack has changed since its engine was built."
+        "changed stack", "Stack changed", "The board's stack has changed since its engine was built."
     ),
-    Reason.MISSING: _ReasonText("file missing", "The engine file is missing from the board."),
-    Reason.ALTERED: _ReasonText("file altered", "The engine file has changed since it was installed."),
+    Reason.MISSING: _ReasonText("file missing", "File missing", "The engine file is missing from the board."),
+    Reason.ALTERED: _ReasonText("file altered", "File altered", "The engine file has changed since it was installed."),
     Reason.MADE_ELSEWHERE: _ReasonText(
-        "not jetfleet's",
+        "not jetfleet's", "Not from jetfleet",
         "jetfleet did not install the file at this path. An install keeps it for a rollback.",
     ),
     Reason.OTHER_BOARD: _ReasonText(
-        "from a clone", "The engine came with a cloned disk, and has not run on this board."
+        "from a clone", "From a cloned disk", "The engine came with a cloned disk, and has not run on this board."
     ),
     Reason.NEW_SAMPLES: _ReasonText(
-        "new samples", "The installed engine has not been compared on the model's current inputs."
+        "new samples", "To be compared", "The installed engine has not been compared on the model's current inputs."
     ),
     Reason.LIBRARY_MISSING: _ReasonText(
-        "library missing", "A plugin library that belongs beside the engine is missing or modified."
+        "library missing", "Library missing", "A plugin library that belongs beside the engine is missing or modified."
     ),
 }
 _ACTIONS = {
@@ -76,6 +79,11 @@ def cell_text(cell: Cell) -> str:
     if cell.reason is Reason.NEW_SAMPLES and not cell.model.file_as(Role.SAMPLES):
         return "stale: to be compared"
     return f"stale: {_REASONS[cell.reason].label}" if cell.reason else str(cell.state)
+
+
+def reason_headline(reason: Reason) -> str:
+    """Says in a few words why an engine is stale, such as `Out of date`."""
+    return _REASONS[reason].headline
 
 
 def _ready_label(cell: Cell) -> str:
@@ -179,8 +187,8 @@ def _remaining_work(build: Build) -> str:
     return "continues on the board, and the engine is installed later"
 
 
-def plan_text(plan: Plan) -> str:
-    """Summarises a plan: how many steps of each kind it has, and how long they are expected to take."""
+def step_counts(plan: Plan) -> list[str]:
+    """Counts the steps that have not started, such as `2 builds` and `1 copy`."""
     counts, parts = plan.actions, []
     if builds := counts[Action.BUILD]:
         parts.append(counted(builds, "build"))
@@ -190,6 +198,12 @@ def plan_text(plan: Plan) -> str:
         parts.append(counted(checks, "check"))
     if plan.restarts:
         parts.append(counted(len(plan.restarts), "application restart"))
+    return parts
+
+
+def plan_text(plan: Plan) -> str:
+    """Summarises a plan: how many steps of each kind it has, and how long they are expected to take."""
+    counts, parts = plan.actions, step_counts(plan)
     if active := counts[Action.FOLLOW]:
         parts.append(f"{active} in progress")
     if plan.blocked:
@@ -198,6 +212,22 @@ def plan_text(plan: Plan) -> str:
         return in_place_text(plan.cells) if plan.cells else "No model is assigned."
     summary = f"{', '.join(parts)}."
     return f"{summary} {_estimate_text(plan)}" if counts else summary
+
+
+def rebuild_forecast(plan: Plan) -> str:
+    """Says which boards a plan for one model would build on, copy to, check and leave out."""
+
+    def sentence(text: str, cells: Sequence[Cell]) -> str:
+        return text.format(listed([cell.board.name for cell in cells])) if cells else ""
+
+    builds = plan.doing(Action.BUILD, Action.FOLLOW)
+    return join_sentences(
+        sentence("The engine is built on {}.", builds) or "No engine has to be built.",
+        sentence("It is copied to {}.", plan.doing(Action.COPY, Action.FETCH, Action.WAIT)),
+        sentence("The installed engine is checked again on {}.", plan.doing(Action.CHECK)),
+        _estimate_text(plan) if builds and not plan.estimate.unknown_builds else None,
+        sentence("It cannot be installed on {}.", [cell for cell in plan.cells if cell.obstacle]),
+    )
 
 
 def in_place_text(cells: Sequence[Cell]) -> str:

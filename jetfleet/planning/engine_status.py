@@ -127,6 +127,8 @@ class Cell:
     application: ApplicationState | None = None
     # The reason why the installed engine is replaced only with --take-over.
     conflict: str | None = None
+    # The build that installed the file that is at the path now, even if that engine is out of date.
+    installer: Build | None = None
 
     @property
     def cause(self) -> str | None:
@@ -162,6 +164,13 @@ class Cell:
         if not self.is_in_place:
             return None
         return self.hold.engine_version if self.hold else self.model.number
+
+    @property
+    def installed_version(self) -> int | None:
+        """Is like `version`, but also knows an engine that is out of date, or is being replaced."""
+        if self.is_in_place:
+            return self.version
+        return self.installer.engine_version if self.installer else None
 
     @property
     def resolved_path(self) -> str:
@@ -225,6 +234,7 @@ def _set_state(state: LabState, history: BuildHistory, cell: Cell) -> None:
     if builds := history.on_board(cell.board, cell.model.name):
         if install := history.last_install(cell.board, cell.model.name):
             cell.engine, cell.hold = _current_engine(state, cell, install), _active_rollback(cell, install)
+            cell.installer = _installer(builds, cell.engine)
         wanted = without_power_mode(cell.key)
         for build in builds:
             if build.request.destination == cell.path and without_power_mode(build.key) == wanted:
@@ -243,6 +253,15 @@ def _set_state(state: LabState, history: BuildHistory, cell: Cell) -> None:
         cell.state = CellState.FAILED if cell.application is ApplicationState.DOWN else CellState.READY
     elif latest and latest.state in ("failed", "interrupted"):
         cell.state, cell.build = CellState.FAILED, latest
+
+
+def _installer(builds: Sequence[Build], engine: EngineFile | None) -> Build | None:
+    """Returns the one of a cell's builds that installed the engine, unless the file has changed since."""
+    if engine and engine.sha256:
+        for build in builds:
+            if build.id == engine.job and build.engine_sha256 == engine.sha256:
+                return build
+    return None
 
 
 def _conflict(

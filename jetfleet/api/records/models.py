@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, Self
 
-from jetfleet.api.records.base import field_names
+from jetfleet.api.records.base import field_names, time_text
 from jetfleet.errors import JetfleetError
 from jetfleet.models.options import OPTION_NAMES, BuildOptions
 
@@ -15,6 +15,8 @@ if TYPE_CHECKING:
     from jetfleet.builders.base import Finding
     from jetfleet.fleet.files.push import Pushed
     from jetfleet.fleet.models.add_remove import AddedModel
+    from jetfleet.fleet.models.history import PastVersion
+    from jetfleet.fleet.models.interface import Tensor
     from jetfleet.models.network import Dimensions
     from jetfleet.models.version import ModelFile, ModelVersion
 
@@ -112,6 +114,36 @@ class AddedModelInfo(ModelInfo):
             notes=added.notes,
             findings=by_board,
         )
+
+
+@dataclass(frozen=True)
+class VersionInfo:
+    version: int
+    # "current" or "earlier".
+    state: str
+    created_at: str
+    # What differs from the version before, such as "FP32 → FP16".
+    changes: list[str]
+    # The boards that had this version's engine at their last scan.
+    boards: list[str]
+    internal: PastVersion = field(repr=False)
+
+    @classmethod
+    def of(cls, past: PastVersion, boards: list[str]) -> Self:
+        state = "current" if past.is_current else "earlier"
+        return cls(past.model.number, state, time_text(past.created_at), past.changes, boards, past)
+
+
+@dataclass(frozen=True)
+class ModelHistory:
+    """A model with its versions, newest first. `inputs` and `outputs` are those of the current version."""
+
+    name: str
+    version: int
+    versions: list[VersionInfo]
+    # Each has a `name`, a `type` and a `shape`.
+    inputs: list[Tensor] = field(repr=False)
+    outputs: list[Tensor] = field(repr=False)
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The commands `model add|list|remove` and `push`."""
+"""The commands `model add|list|show|remove` and `push`."""
 
 from typing import Annotated, Any
 
@@ -11,11 +11,14 @@ from jetfleet.cli.options import BoardsArgument, JsonOption, ModelArgument, refu
 from jetfleet.cli.output.console import fail_if, show, show_errors, show_json, show_warnings
 from jetfleet.cli.session import open_api
 
-app = typer.Typer(help="Add, list and remove models.", no_args_is_help=True)
+app = typer.Typer(help="Add, list, show and remove models.", no_args_is_help=True)
 
 
 _Text = str | None
 _Texts = list[str] | None
+_NameArgument = Annotated[
+    str, typer.Argument(metavar="NAME", help="The model's name.", autocompletion=model_names)
+]
 
 
 def _option(metavar: str, text: str) -> Any:
@@ -108,14 +111,17 @@ def list_models(as_json: JsonOption = False) -> None:
         report_models(lab.store.models.all(), as_json)
 
 
+@app.command("show")
+def show_model(name: _NameArgument, as_json: JsonOption = False) -> None:
+    """Show a model's inputs, outputs, options and versions."""
+    from jetfleet.cli.output.model_history import report_model_history
+
+    with open_api() as lab:
+        report_model_history(lab.model_history(name), as_json)
+
+
 @app.command()
-def remove(
-    name: Annotated[
-        str, typer.Argument(metavar="NAME", help="The model's name.", autocompletion=model_names)
-    ],
-    yes: YesOption = False,
-    as_json: JsonOption = False,
-) -> None:
+def remove(name: _NameArgument, yes: YesOption = False, as_json: JsonOption = False) -> None:
     """Delete a model, with its versions, files, key and assignments.
 
     The model's builds and engines are kept.

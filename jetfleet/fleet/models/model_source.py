@@ -1,7 +1,7 @@
 """Describes a model that is about to be added: its file, and what its DeepStream config says."""
 
 import posixpath
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
@@ -11,8 +11,10 @@ from jetfleet.models.formats.deepstream import NvinferConfig
 from jetfleet.models.inputs.sample_files import holds_samples
 from jetfleet.models.network import Network
 from jetfleet.models.option_rules import fitted_options
-from jetfleet.models.user_overrides import CALIBRATION, OWN_KEY, WEIGHTS, merged_options, own_choices
-from jetfleet.models.version import ModelFile, ModelVersion, Role
+from jetfleet.models.user_overrides import CALIBRATION, MODEL, OWN_KEY, WEIGHTS, merged_options, own_choices
+from jetfleet.models.version import ModelFile, ModelVersion, Role, digest
+from jetfleet.models.preprocessing import parse_preprocessing
+from jetfleet.store.files.blobs import describe_file
 
 
 @dataclass(frozen=True)
@@ -37,6 +39,16 @@ class ModelSource:
     inner_folder: str = ""
     # What the user should know about the application, even if the model does not change.
     notes: list[str] = field(default_factory=list)
+    # The file is the one that the lab has stored, and `path` is only its name.
+    is_stored: bool = False
+
+    @classmethod
+    def stored(cls, model: ModelVersion) -> "ModelSource":
+        return cls(Path(model.files[0].name), model.network, is_stored=True)
+
+    def hashed(self) -> "ModelSource":
+        """Returns the source with the hash of its model file, which tells whether the file is new."""
+        return self if self.hashes else replace(self, hashes={MODEL: describe_file(self.path).sha256})
 
     def own_choices(self, earlier: ModelVersion | None) -> dict[str, Any]:
         """Returns the values that the user chose for the previous version.
@@ -90,19 +102,32 @@ def draft_version(
     attachments: Attachments,
     earlier: ModelVersion | None,
 ) -> ModelVersion:
-    """Returns an approximation of the version that `add_from` would make, without reading the files.
+    """Returns the version that `add_from` would make, as far as that is known without reading the files.
 
-    Use it only for compatibility checks.
+    A file that has not been read counts as new. Use the result only for checks and forecasts.
     """
-    own = source.attachments
-    roles = {
-        Role.MODEL: True,
-        Role.WEIGHTS: attachments.weights or own.weights or (earlier and earlier.file_as(Role.WEIGHTS)),
-        Role.CALIBRATION_DATA: holds_samples(attachments.calibration)
-        if attachments.calibration
-        else earlier and earlier.file_as(Role.CALIBRATION_DATA) and given["precision"] == "int8",
-        Role.PLUGIN: attachments.plugins
-        or (attachments.plugins is None and earlier and earlier.file_as(Role.PLUGIN)),
-    }
-    files = [ModelFile(source.path.name, "", 0, role) for role, is_there in roles.items() if is_there]
-    return ModelVersion(name, 0, files, source.network, fitted_options(source.network, earlier, given))
+    options = fitted_options(source.network, earlier, given)
+
+    def files(paths: Sequence[Path] | None, role: Role, *others: Role) -> list[ModelFile]:
+        if paths is not None:
+            return [ModelFile(path.name, digest(str(path)), 0, role) for path in paths]
+        is_inherited = earlier and earlier.network.format == source.network.format
+        return earlier.files_as(role, *others) if earlier and is_inherited else []
+
+    model = files(None, Role.MODEL)
+    if not source.is_stored and [file.sha256 for file in model] != [source.hashes.get(MODEL)]:
+        model = files([source.path], Role.MODEL)
+    weights, calibration = attachments.weights or source.attachments.weights, []
+    if attachments.calibration:
+        role = Role.CALIBRATION_DATA if holds_samples(attachments.calibration) else Role.CALIBRATION_CACHE
+        calibration = files([attachments.calibration], role)
+    elif options.precision == "int8" and not attachments.drops_calibration:
+        calibration = files(None, Role.CALIBRATION_CACHE, Role.CALIBRATION_DATA)
+    attached = [
+        *files([weights] if weights else None, Role.WEIGHTS),
+        *calibration,
+        *files(attachments.samples, Role.SAMPLES),
+        *files(attachments.plugins, Role.PLUGIN),
+        *(files(None, Role.MEAN_IMAGE) if parse_preprocessing(options.preprocess).mean_image else []),
+    ]
+    return ModelVersion(name, earlier.number + 1 if earlier else 1, model + attached, source.network, options)

@@ -1,130 +1,165 @@
-"""The table model of the Engines grid, with a row for each board and a column for each model."""
+"""The Engines grid. It fits its cells to the window, and repaints only those that have changed."""
 
 from collections.abc import Iterator, Sequence
-from typing import Any
+from itertools import product
 
-from PySide6.QtCore import QAbstractTableModel, Qt
-from PySide6.QtWidgets import QTableView
+from PySide6.QtCore import QSize, Qt, Signal
+from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtWidgets import QSizePolicy, QStyle, QStyledItemDelegate, QStyleOptionViewItem, QTableView
 
 from jetfleet.boards.board import Board
 from jetfleet.fleet.events import Snapshot
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.filters import filtered_grid
-from jetfleet.gui.theme.colours import Tone, colour, state_tone
-from jetfleet.gui.theme.icons import icon
-from jetfleet.gui.widgets.record_table import NO_PARENT, Index, plain_tooltip
-from jetfleet.messages.boards_and_builds import ABSENT
-from jetfleet.messages.plan import cell_text
+from jetfleet.gui.engines.cell_look import CellLook
+from jetfleet.gui.engines.cell_painting import (
+    CELL_MARGIN,
+    DOT_ROOM,
+    GridHeader,
+    Heading,
+    paint_cell,
+    two_lines_height,
+)
+from jetfleet.gui.engines.grid_model import GridModel
+from jetfleet.gui.theme.fonts import TextStyle
+from jetfleet.gui.theme.painting import line_height, text_width
+from jetfleet.gui.theme.spacing import GAP, ICON, NEAR, TIGHT
+from jetfleet.gui.theme.style import Role, set_role
+from jetfleet.gui.widgets.empty_state import EmptyState
+from jetfleet.gui.widgets.record_table import Index
 from jetfleet.models.version import ModelVersion
-from jetfleet.planning.application import ApplicationState
 from jetfleet.planning.engine_status import Cell
-from jetfleet.planning.plan import Plan
 
-_Role = Qt.ItemDataRole
-_WIDEST_TEXT = "ready 000.00 ms, restart needed"
-_WIDEST_UNCHECKED_TEXT = "ready 000.00 ms, some outputs not checked"
+_WIDEST_LABEL = "Ready, restart needed"
+# These are in lines of text.
+_MAX_COLUMN_WIDTH, _BOARD_WIDTHS = 28, (7, 14)
+# A lab with up to this many boards has room for taller rows.
+_MOST_ROOMY_ROWS = 6
 
 
-class EngineGrid(QAbstractTableModel):
-    def __init__(self, view: QTableView, bridge: Bridge) -> None:
-        super().__init__(view)
-        self._view = view
-        self._bridge = bridge
-        self.boards: list[Board] = []
-        self.models: list[ModelVersion] = []
-        self._plan = Plan()
-        # The cells by board ID and model name. A row is added when it is first needed.
-        self._rows: dict[str, dict[str, Cell]] = {}
-        view.setModel(self)
-        view.horizontalHeader().setDefaultSectionSize(self._width_of(_WIDEST_TEXT))
-        view.verticalHeader().setDefaultSectionSize(view.fontMetrics().height() + 16)
-        for header in (view.horizontalHeader(), view.verticalHeader()):
-            header.setHighlightSections(False)
-            header.setTextElideMode(Qt.TextElideMode.ElideMiddle)
+class _CellDelegate(QStyledItemDelegate):
+    def __init__(self, model: GridModel) -> None:
+        super().__init__(model)
+        self._model = model
+        # What each cell showed when it was last painted, by row and column.
+        self.painted: dict[tuple[int, int], CellLook | None] = {}
+
+    def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
+        place = index.row(), index.column()
+        look = self.painted[place] = self._model.look_at(*place)
+        paint_cell(painter, option.rect, look, bool(option.state & QStyle.StateFlag.State_Selected))
+
+
+class EngineGrid(QTableView):
+    # The selection or the current cell has changed.
+    chosen = Signal()
+
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__(showGrid=False, tabKeyNavigation=False, cornerButtonEnabled=False)
+        self.cells = GridModel(bridge, self)
+        self._delegate = _CellDelegate(self.cells)
+        self._placeholder = EmptyState(self)
+        self._board_header = GridHeader(Qt.Orientation.Vertical, self.cells.board_heading, self)
+        self._headings: list[Heading] = []
+        self.setHorizontalHeader(GridHeader(Qt.Orientation.Horizontal, self.cells.model_heading, self))
+        self.setVerticalHeader(self._board_header)
+        self.setModel(self.cells)
+        self.setItemDelegate(self._delegate)
+        self.setAccessibleName("Engines, by board and model")
+        self.setHorizontalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
+        self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
+        set_role(self, Role.BARE)
+        self.selectionModel().selectionChanged.connect(self.chosen)
+        self.selectionModel().currentChanged.connect(self.chosen)
 
     def show_lab(self, snapshot: Snapshot, words: Sequence[str] = (), only_unready: bool = False) -> None:
-        boards, models = filtered_grid(snapshot, words, only_unready)
-        is_reshaped = _shape(boards, models) != _shape(self.boards, self.models)
-        if is_reshaped:
-            self.beginResetModel()
-        self.boards, self.models, self._plan, self._rows = boards, models, snapshot.plan, {}
-        if is_reshaped:
-            self.endResetModel()
-        elif self.boards and self.models:
-            self.dataChanged.emit(self.index(0, 0), self.index(len(self.boards) - 1, len(self.models) - 1))
-            self.headerDataChanged.emit(Qt.Orientation.Vertical, 0, len(self.boards) - 1)
-        if self._plan.unchecked_by_model:
-            self._widen_unchecked_columns()
+        current = self.current_position()
+        if self.cells.show_lab(snapshot, words, only_unready):
+            self._delegate.painted.clear()
+            self._fit_boards()
+            self._fit_columns()
+            self._select_again(current)
+        why_empty = "Every engine is ready." if only_unready and not words else "No engine matches the filter."
+        self._placeholder.show("" if self.cells.boards and self.cells.models else why_empty)
+        self.refresh()
 
-    def _widen_unchecked_columns(self) -> None:
-        wide = self._width_of(_WIDEST_UNCHECKED_TEXT)
-        for column, model in enumerate(self.models):
-            if model.name in self._plan.unchecked_by_model and self._view.columnWidth(column) < wide:
-                self._view.setColumnWidth(column, wide)
+    def refresh(self) -> None:
+        """Repaints the cells and the headings in view that have changed."""
+        rows = _in_view(self.rowAt(0), self.rowAt(self.viewport().height()), len(self.cells.boards))
+        columns = _in_view(self.columnAt(0), self.columnAt(self.viewport().width()), len(self.cells.models))
+        painted = self._delegate.painted
+        self._delegate.painted = {place: painted[place] for place in product(rows, columns) if place in painted}
+        for place, look in self._delegate.painted.items():
+            if self.cells.look_at(*place) != look:
+                self.update(self.cells.index(*place))
+        headings = [*map(self.cells.board_heading, rows), *map(self.cells.model_heading, columns)]
+        if headings != self._headings:
+            self._headings = headings
+            self.horizontalHeader().viewport().update()
+            self.verticalHeader().viewport().update()
 
-    def _width_of(self, text: str) -> int:
-        """Returns the width of a cell that shows this text and an icon."""
-        return self._view.fontMetrics().horizontalAdvance(text) + 36
+    def current_position(self) -> tuple[Board, ModelVersion, Cell | None] | None:
+        """Returns the board, the model and the cell that the keyboard is on."""
+        index = self.currentIndex()
+        return self._position(index.row(), index.column()) if index.isValid() else None
 
-    def cell_at(self, index: Index) -> Cell | None:
-        """Returns the cell at an index, or None if the model is not assigned to the board."""
-        return self._row(index.row()).get(self.models[index.column()].name)
+    def selected_count(self) -> int:
+        return sum(area.width() * area.height() for area in self.selectionModel().selection().toList())
 
     def selected_cells(self) -> list[Cell]:
         return [cell for _, _, cell in self.selected_positions() if cell]
 
     def selected_positions(self) -> Iterator[tuple[Board, ModelVersion, Cell | None]]:
-        """Yields the board, the model and the cell of each selected position."""
         # Ranges are much faster than selectedIndexes(), which can create tens of thousands of objects.
-        for area in self._view.selectionModel().selection().toList():
-            models = self.models[area.left() : area.right() + 1]
-            for row in range(area.top(), area.bottom() + 1):
-                board, cells = self.boards[row], self._row(row)
-                for model in models:
-                    yield board, model, cells.get(model.name)
+        for area in self.selectionModel().selection().toList():
+            for place in product(range(area.top(), area.bottom() + 1), range(area.left(), area.right() + 1)):
+                yield self._position(*place)
 
-    def _row(self, row: int) -> dict[str, Cell]:
-        board_id = self.boards[row].id
-        if board_id not in self._rows:
-            self._rows[board_id] = {cell.model.name: cell for cell in self._plan.rows.get(board_id, ())}
-        return self._rows[board_id]
+    def sizeHint(self) -> QSize:
+        """Asks for the height of all rows, so that a small lab leaves room for what is below the grid."""
+        rows = self.verticalHeader().defaultSectionSize() * max(2, len(self.cells.boards))
+        scroll_bar = self.horizontalScrollBar()
+        below = scroll_bar.sizeHint().height() if scroll_bar.maximum() else 0
+        return QSize(_min_column_width(), self.horizontalHeader().sizeHint().height() + rows + below)
 
-    def rowCount(self, parent: Index = NO_PARENT) -> int:
-        return 0 if parent.isValid() else len(self.boards)
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._fit_columns()
+        super().resizeEvent(event)
+        self.updateGeometry()
 
-    def columnCount(self, parent: Index = NO_PARENT) -> int:
-        return 0 if parent.isValid() else len(self.models)
+    def _position(self, row: int, column: int) -> tuple[Board, ModelVersion, Cell | None]:
+        return self.cells.boards[row], self.cells.models[column], self.cells.cell_at(row, column)
 
-    def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        if role not in (_Role.DisplayRole, _Role.DecorationRole, _Role.ForegroundRole):
-            return None
-        cell = self.cell_at(index)
-        is_online = cell is not None and cell.board.state == "online"
-        if role == _Role.ForegroundRole:
-            return None if is_online else colour(Tone.NEUTRAL)
-        if cell is None:
-            return ABSENT if role == _Role.DisplayRole else None
-        is_waiting = self._bridge.is_waiting(cell)
-        if role == _Role.DisplayRole:
-            if is_waiting:
-                return "queued"
-            return cell_text(cell) if is_online else f"last seen {cell_text(cell)}"
-        if not is_online:
-            return icon(Tone.NEUTRAL)
-        has_caveat = cell.is_unchecked or cell.application is ApplicationState.RESTART_NEEDED
-        return icon(state_tone("queued" if is_waiting else cell.state, has_caveat))
+    def _select_again(self, before: tuple[Board, ModelVersion, Cell | None] | None) -> None:
+        """Goes back to the board and the model of `before`, as far as they are still in the grid."""
+        board_id, name = (before[0].id, before[1].name) if before else (None, None)
+        row = next((row for row, each in enumerate(self.cells.boards) if each.id == board_id), 0)
+        column = next((column for column, each in enumerate(self.cells.models) if each.name == name), 0)
+        self.setCurrentIndex(self.cells.index(row, column))
 
-    def headerData(self, section: int, orientation: Qt.Orientation, role: int = _Role.DisplayRole) -> Any:
-        if orientation == Qt.Orientation.Horizontal:
-            name = self.models[section].name
-            if role == _Role.ToolTipRole:
-                return plain_tooltip(name)
-            return name if role == _Role.DisplayRole else None
-        board = self.boards[section]
-        if role == _Role.DisplayRole:
-            return f"{board.name} " if board.state == "online" else f"{board.name} ({board.state}) "
-        return icon(state_tone(board.state)) if role == _Role.DecorationRole else None
+    def _fit_boards(self) -> None:
+        headings = [*map(self.cells.board_heading, range(len(self.cells.boards)))]
+        widths = [
+            *(text_width(each.title, TextStyle.STRONG) for each in headings),
+            *(text_width(detail, TextStyle.SMALL) for detail in {each.detail for each in headings}),
+        ]
+        least, most = (lines * line_height() for lines in _BOARD_WIDTHS)
+        self._board_header.set_thickness(min(max([least, *widths]), most) + DOT_ROOM + GAP + TIGHT)
+        padding = GAP if len(headings) <= _MOST_ROOMY_ROWS else NEAR - 2
+        self._board_header.setDefaultSectionSize(two_lines_height() + 2 * (padding + CELL_MARGIN))
+        self.updateGeometry()
+
+    def _fit_columns(self) -> None:
+        share = self.viewport().width() // max(1, len(self.cells.models))
+        width = max(_min_column_width(), min(share, _MAX_COLUMN_WIDTH * line_height()))
+        if width != self.horizontalHeader().defaultSectionSize():
+            self.horizontalHeader().setDefaultSectionSize(width)
 
 
-def _shape(boards: list[Board], models: list[ModelVersion]) -> tuple[list[str], list[str]]:
-    return [board.id for board in boards], [model.name for model in models]
+def _min_column_width() -> int:
+    return text_width(_WIDEST_LABEL, TextStyle.STRONG) + ICON + TIGHT + 2 * (NEAR + CELL_MARGIN + 1)
+
+
+def _in_view(first: int, last: int, count: int) -> range:
+    """Qt gives -1 for a position beyond the last row or column."""
+    return range(max(0, first), count if last < 0 else min(count, last + 1))

@@ -1,147 +1,128 @@
-"""The Engines page: the grid, the details of the current cell, and the Rebuild buttons."""
+"""The Engines page, which answers: does each board have the right engine, and if not, what fixes that?"""
 
-from functools import partial
+from PySide6.QtCore import QPoint, Qt, QTimer
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
-from PySide6.QtWidgets import QWidget
-
-from jetfleet.builders.build_record import Build
+from jetfleet.fleet.events import Snapshot
 from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.engines.cell_history import CellHistory
+from jetfleet.gui.engines.cell_messages import CellMessages
+from jetfleet.gui.engines.cell_look import build_of
 from jetfleet.gui.engines.grid import EngineGrid
-from jetfleet.gui.widgets.forms import fill_with_form, offer_in_menu
-from jetfleet.gui.widgets.prompts import confirm
-from jetfleet.messages.plan import cell_detail, plan_text, step_text
-from jetfleet.planning.engine_status import Action, Cell
+from jetfleet.gui.theme.painting import line_height
+from jetfleet.gui.theme.spacing import GAP, NEAR
+from jetfleet.gui.theme.style import Role
+from jetfleet.gui.widgets.callout import Callout, menu_of
+from jetfleet.gui.widgets.controls import button, card, column, filter_field
+from jetfleet.gui.widgets.page import Page, dotted
+from jetfleet.messages.plan import step_counts
+from jetfleet.planning.engine_status import Action
 from jetfleet.text import counted
 
+_PROGRESS_EVERY_MS = 500
+# The history is shown if the page is this many lines taller than the grid. The title and the details need 11.
+_LINES_BESIDE_GRID = 21
 
-class EnginesPage(QWidget):
+
+class EnginesPage(Page):
     def __init__(self, bridge: Bridge) -> None:
-        super().__init__()
-        self._bridge = bridge
-        self.ui = ui = fill_with_form(self, "engines_page")
-        self.grid = EngineGrid(ui.grid, bridge)
-        ui.assign_button.clicked.connect(self.assign)
-        ui.rollback_button.clicked.connect(self._roll_back)
-        ui.cancel_button.clicked.connect(self._cancel)
-        ui.rebuild_button.clicked.connect(self._rebuild_selected)
-        ui.rebuild_all_button.clicked.connect(self.rebuild_all)
-        ui.show_build_button.clicked.connect(self._show_build)
-        offer_in_menu(
-            ui.grid,
-            [ui.show_build_button, ui.rebuild_button, ui.assign_button, ui.rollback_button, ui.cancel_button],
+        super().__init__(
+            bridge, "Engines", "No engines yet", "This page shows each model’s engine on each board."
         )
-        ui.grid.activated.connect(self._open_current)
-        ui.grid.selectionModel().selectionChanged.connect(self._show_selection)
-        ui.grid.selectionModel().currentChanged.connect(self._show_selection)
-        for changed in (bridge.lab_changed, ui.search.textChanged, ui.only_unready.toggled):
-            changed.connect(self._show_lab)
+        self.search = filter_field("Filter the boards and models")
+        self.search.setToolTip("Filter by board name, model name, module or @tag")
+        self.only_unready = QCheckBox("Not ready")
+        self.only_unready.setToolTip("Hide the boards and models whose engines are all ready")
+        self.assign_button = button("Assign…", self.assign)
+        self.assign_button.setToolTip("Assign a model to boards or tags")
+        self.rebuild_all_button = button("Rebuild all…", self.rebuild_all, Role.PRIMARY)
+        self.rebuild_all_button.setToolTip("Review and run the plan for the whole lab (Ctrl+R)")
+        self.set_controls(self.search, self.only_unready, self.assign_button, self.rebuild_all_button)
+        self.grid = EngineGrid(bridge)
+        self.details, self.history = Callout(fills_main_button=False), CellHistory(bridge)
+        self.details.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
+        self._messages = CellMessages(bridge, self, self.grid)
+        self._grid_card = card(column(self.grid), NEAR)
+        self._stack = column(self._grid_card, self.details, self.history, spacing=GAP)
+        self.set_content(self._stack)
+        self.grid.chosen.connect(self._show_selection)
+        self.grid.activated.connect(self._open_current)
+        self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
+        self.grid.customContextMenuRequested.connect(self._open_menu)
+        for changed in (self.search.textChanged, self.only_unready.toggled):
+            changed.connect(lambda: self.show_lab(bridge.snapshot))
+        timer = QTimer(self, interval=_PROGRESS_EVERY_MS)
+        timer.timeout.connect(self._show_progress)
+        timer.start()
+
+    def show_lab(self, snapshot: Snapshot) -> None:
+        self.set_empty(not (snapshot.boards and snapshot.models))
+        self.summary.setText(_summary(self.bridge))
+        self.grid.show_lab(snapshot, self.search.text().casefold().split(), self.only_unready.isChecked())
         self._show_selection()
 
     def rebuild_all(self) -> None:
-        from jetfleet.gui.engines.rebuild_dialog import offer_rebuild
-
-        offer_rebuild(self._bridge, self, self._bridge.snapshot.boards)
+        self.bridge.rebuild_wanted.emit(self.bridge.snapshot.boards)
 
     def assign(self) -> None:
-        from jetfleet.gui.models.assign_dialog import AssignDialog
+        self._messages.actions.assign()
 
-        current = self.ui.grid.currentIndex()
-        name = self.grid.models[current.column()].name if current.isValid() else None
-        wanted = {
-            board.id
-            for board, model, cell in self.grid.selected_positions()
-            if model.name == name and not cell
-        }
-        AssignDialog(self._bridge, self, name, wanted).show()
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        self._show_history()
 
-    def _rebuild_selected(self) -> None:
-        from jetfleet.gui.engines.rebuild_dialog import offer_rebuild
-
-        cells = self.grid.selected_cells()
-        boards = {cell.board.id: cell.board for cell in cells}
-        offer_rebuild(self._bridge, self, [*boards.values()], {cell.model.name for cell in cells})
-
-    def _roll_back(self) -> None:
-        from jetfleet.gui.engines.rollback_dialog import RollbackDialog
-
-        RollbackDialog(self._bridge, self, self.grid.selected_cells()).show()
-
-    def _cancel(self) -> None:
-        builds = _active_builds(self.grid.selected_cells())
-        consequence = (
-            "The builds' progress is lost. Boards that are waiting for these engines get no copy. "
-            "The installed engines do not change."
-        )
-
-        def cancel() -> None:
-            for build in builds:
-                self._bridge.run(partial(self._bridge.api.cancel, build))
-
-        confirm(self, f"Cancel {counted(len(builds), 'build')}?", consequence, "Cancel builds", cancel)
-
-    def _current_build(self) -> Build | None:
-        """Returns the current cell's build, or the build on a twin board that the cell is waiting for."""
-        current = self.ui.grid.currentIndex()
-        cell = self.grid.cell_at(current) if current.isValid() else None
-        return (cell.step and cell.step.build) or cell.build if cell else None
-
-    def _show_build(self) -> None:
-        if build := self._current_build():
-            self._bridge.build_wanted.emit(build.id)
-
-    def _open_current(self) -> None:
-        if self.grid.cell_at(self.ui.grid.currentIndex()):
-            self._show_build()
-        else:
-            self.assign()
-
-    def _show_lab(self) -> None:
-        ui, snapshot = self.ui, self._bridge.snapshot
-        is_filled = bool(snapshot.boards and snapshot.models)
-        self.grid.show_lab(snapshot, ui.search.text().casefold().split(), ui.only_unready.isChecked())
-        ui.content.setCurrentWidget(ui.filled if is_filled else ui.empty)
-        for widget in (ui.search, ui.only_unready):
-            widget.setVisible(is_filled)
-        summary = plan_text(snapshot.plan)
-        if snapshot.plan.actions or snapshot.plan.restarts:
-            summary = f"Rebuilding: {summary}" if self._bridge.syncs else f"To do: {summary}"
-        ui.summary.setText(summary)
-        if is_filled and not ui.grid.currentIndex().isValid():
-            ui.grid.setCurrentIndex(self.grid.index(0, 0))
-        self._show_selection()
+    def _show_progress(self) -> None:
+        if self.isVisible() and self.bridge.active_builds:
+            self.grid.refresh()
+            self._show_details()
 
     def _show_selection(self) -> None:
-        ui, cells, current = self.ui, self.grid.selected_cells(), self.ui.grid.currentIndex()
-        snapshot = self._bridge.snapshot
-        ui.assign_button.setEnabled(bool(snapshot.boards and snapshot.models))
-        ui.rebuild_all_button.setEnabled(bool(snapshot.boards))
-        ui.rebuild_button.setEnabled(bool(cells))
-        ui.rollback_button.setEnabled(any(cell.board.state == "online" for cell in cells))
-        ui.cancel_button.setEnabled(bool(_active_builds(cells)))
-        ui.show_build_button.setVisible(self._current_build() is not None)
-        if current.isValid():
-            model, board = self.grid.models[current.column()], self.grid.boards[current.row()]
-            if cell := self.grid.cell_at(current):
-                state, details = current.data(), self._details(cell)
-            else:
-                state, details = "not assigned", "Assign the model, and Rebuild keeps its engine up to date."
-            ui.details_title.setText(f"{model.name} on {board.name}: {state}")
-            ui.details_text.setText(details)
-        else:
-            ui.details_title.setText("No engine matches the filter")
-            ui.details_text.clear()
+        self._show_details()
+        self._show_history()
 
-    def _details(self, cell: Cell) -> str:
-        build, step = cell.build, cell.step
-        parts = [cell_detail(cell)]
-        if cell.state == "ready" and build and build.restart_needed and not cell.application:
-            parts.append("If an application was running when this engine was installed, restart it.")
-        if step and step.action is not Action.FOLLOW:
-            opening = "Next:" if self._bridge.is_waiting(cell) else "Rebuild will"
-            parts += [f"{opening} {step_text(cell)}.", step.warning or ""]
-        path = f"Engine path: {cell.resolved_path}"
-        return "\n".join(filter(None, [" ".join(filter(None, parts)), path]))
+    def _show_details(self) -> None:
+        if message := self._messages.message():
+            self.details.show_message(message)
+        self.details.setVisible(message is not None)
+
+    def _show_history(self) -> None:
+        """Fills the room that a small grid leaves with the builds of the current cell."""
+        has_room = self.height() - self.grid.sizeHint().height() >= _LINES_BESIDE_GRID * line_height()
+        position = self.grid.current_position() if has_room else None
+        if position:
+            board, model, _ = position
+            self.history.show_builds(self.bridge.snapshot, board.id, model.name, f"{model.name} on {board.name}")
+        self.history.setVisible(bool(position))
+        self._stack.setStretchFactor(self._grid_card, 0 if position else 1)
+        self._stack.setStretchFactor(self.history, 1)
+
+    def _open_current(self) -> None:
+        if not (position := self.grid.current_position()):
+            return
+        if not (cell := position[2]):
+            self.assign()
+        elif build := build_of(cell):
+            self.bridge.build_wanted.emit(build.id)
+
+    def _open_menu(self, place: QPoint) -> None:
+        menu = menu_of(self._messages.menu(), self.grid)
+        menu.setAttribute(Qt.WidgetAttribute.WA_DeleteOnClose)
+        menu.popup(self.grid.viewport().mapToGlobal(place))
 
 
-def _active_builds(cells: list[Cell]) -> list[Build]:
-    return [cell.build for cell in cells if cell.build and cell.build.is_active]
+def _summary(bridge: Bridge) -> str:
+    snapshot, plan = bridge.snapshot, bridge.snapshot.plan
+    if not plan.cells:
+        return "No model is assigned to a board yet"
+    # The engines of a board that cannot be reached may be gone, so they do not count as ready.
+    online = [board.id for board in snapshot.boards if board.state == "online"]
+    ready = sum(plan.ready_by_board[each] for each in online)
+    unchecked = sum(plan.unchecked_by_board[each] for each in online)
+    active, steps = plan.actions[Action.FOLLOW], ", ".join(step_counts(plan))
+    return dotted(
+        f"{ready} of {counted(len(plan.cells), 'engine')} ready",
+        f"{unchecked} with outputs not checked" if unchecked else None,
+        f"{active} in progress" if active else None,
+        steps and f"{'waiting' if bridge.syncs else 'to do'}: {steps}",
+        f"{plan.blocked} that Rebuild cannot fix" if plan.blocked else None,
+    )

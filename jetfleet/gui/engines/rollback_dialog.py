@@ -7,7 +7,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QLabel, QWidget
 
 from jetfleet.api.records.builds import BuildInfo
-from jetfleet.builders.build_record import ExistingEngine
+from jetfleet.builders.build_record import Build, ExistingEngine
 from jetfleet.errors import JetfleetError
 from jetfleet.fleet.builds.validate import ApprovalNeededError
 from jetfleet.fleet.parallel import for_each
@@ -16,6 +16,11 @@ from jetfleet.gui.lab.approval_dialog import ApprovalDialog
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
 from jetfleet.messages.boards_and_builds import kept_text
+from jetfleet.gui.engines.cell_look import capitalised, installed_engine, joined, latency_words
+from jetfleet.gui.theme.fonts import TextStyle
+from jetfleet.gui.widgets.controls import column, label
+from jetfleet.gui.widgets.row_list import when_text
+from jetfleet.messages.window_words import for_window
 from jetfleet.planning.engine_status import Cell
 from jetfleet.text import size_text
 
@@ -52,17 +57,24 @@ class RollbackDialog(SudoDialog):
         return [engine for _, engines in kept.internal for engine in engines]
 
     def _show_kept(self, answers: list[list[ExistingEngine] | JetfleetError]) -> None:
+        # The builds are newest first, so the first install of each engine remains.
+        installs = {
+            (build.board_id, build.engine_sha256): build
+            for build in self.bridge.snapshot.builds
+            if build.has_passed and not build.trial
+        }
         for cell, kept in zip(self._cells, answers, strict=True):
             field: QWidget
             if isinstance(kept, list) and kept:
                 field = QComboBox()
+                field.setAccessibleName(f"The earlier engine of {cell.model.name} on {cell.board.name}")
                 for source in kept:
-                    text = f"{kept_text(source)}  ({size_text(source.size)}, {source.sha256[:12]})"
-                    field.addItem(text, source.sha256)
+                    field.addItem(choice_text(source, installs.get((cell.board.id, source.sha256))), source.sha256)
                 self.choices.append((cell, field))
             else:
-                field = _plain_label(str(kept or "This board has no earlier engine."), wraps=True)
-            self.ui.choices.layout().addRow(_plain_label(f"{cell.model.name} on {cell.board.name}"), field)
+                why_none = for_window(str(kept or "This board has no earlier engine."))
+                field = label(why_none, ink=Tone.NEUTRAL, wraps=True)
+            self.ui.choices.layout().addRow(_subject(cell), field)
         self.ui.ok_button.setEnabled(bool(self.choices))
         self._fit_choices()
 
@@ -97,11 +109,27 @@ class RollbackDialog(SudoDialog):
             ApprovalDialog(self.bridge, self, waiting[0].version).show()
             return
         for error in (outcome for outcome in outcomes if isinstance(outcome, JetfleetError)):
-            self.bridge.notice.emit(str(error))
+            self.bridge.notice.emit(for_window(str(error)))
         if builds:
             self.bridge.build_wanted.emit(builds[0].id)
         self.accept()
 
 
-def _plain_label(text: str, wraps: bool = False) -> QLabel:
-    return QLabel(text, textFormat=Qt.TextFormat.PlainText, wordWrap=wraps)
+def choice_text(source: ExistingEngine, install: Build | None) -> str:
+    """Describes an earlier engine. `install` is the build that installed it on the board, if there is one."""
+    if not install:
+        return joined(capitalised(kept_text(source)), size_text(source.size))
+    precision = (install.figures.precision or "").upper()
+    since = f"installed {when_text(install.created_at)}"
+    return joined(capitalised(kept_text(source)), precision, latency_words(install), since)
+
+
+def _subject(cell: Cell) -> QWidget:
+    """Returns the label of a row, with the engine that the board has now."""
+    engine = joined(installed_engine(cell), latency_words(cell.installer))
+    lines = [label(f"{cell.model.name} on {cell.board.name}", TextStyle.STRONG)]
+    if engine:
+        lines.append(label(f"Now {engine}", TextStyle.SMALL, Tone.NEUTRAL))
+    subject = QWidget()
+    subject.setLayout(column(*lines, spacing=0))
+    return subject

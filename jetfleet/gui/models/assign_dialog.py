@@ -4,14 +4,31 @@ from collections.abc import Collection
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
-from PySide6.QtWidgets import QTableWidgetItem, QWidget
+from PySide6.QtGui import QPalette
+from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableWidgetItem, QWidget
 
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.widgets.forms import FormDialog
-from jetfleet.gui.widgets.record_table import plain_tooltip, tidy_table
+from jetfleet.gui.widgets.record_table import Index, plain_tooltip, tidy_table
+from jetfleet.gui.theme.colours import Surface, Tone, colour
+from jetfleet.gui.theme.painting import line_height
+from jetfleet.gui.theme.style import set_ink
+from jetfleet.messages.window_words import for_window
 from jetfleet.planning.assignments import all_targets
 
 _TARGET, _PATH = range(2)
+# In lines of text.
+_TARGET_WIDTH = 21
+
+
+class _PathDelegate(QStyledItemDelegate):
+    """Shows that an empty path can be typed in."""
+
+    def initStyleOption(self, option: QStyleOptionViewItem, index: Index) -> None:
+        super().initStyleOption(option, index)
+        if not option.text:
+            option.text = "Default"
+            option.palette.setColor(QPalette.ColorRole.Text, colour(Surface.DISABLED))
 
 
 class AssignDialog(FormDialog):
@@ -27,7 +44,10 @@ class AssignDialog(FormDialog):
         self._stored: dict[str, str] = {}
         ui = self.ui
         tidy_table(ui.targets)
-        ui.targets.setColumnWidth(_TARGET, 340)
+        ui.targets.setAccessibleName("Tags and boards")
+        ui.targets.setColumnWidth(_TARGET, _TARGET_WIDTH * line_height())
+        ui.targets.setItemDelegateForColumn(_PATH, _PathDelegate(self))
+        set_ink(ui.hint, Tone.NEUTRAL)
         ui.targets.itemChanged.connect(self._on_edited)
         ui.model.addItems([model.name for model in self._snapshot.models])
         ui.model.setCurrentText(model_name or "")
@@ -38,6 +58,9 @@ class AssignDialog(FormDialog):
             self._show_model()
         else:
             self.show_message("Add a model first. Use the Lab menu.")
+
+    def show_message(self, text: str, tone: Tone = Tone.NEUTRAL) -> None:
+        super().show_message(for_window(text), tone)
 
     def _show_model(self) -> None:
         snapshot, table = self._snapshot, self.ui.targets

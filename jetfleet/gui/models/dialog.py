@@ -25,6 +25,14 @@ from jetfleet.gui.widgets.prompts import choose_file, choose_files, choose_folde
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
 from jetfleet.messages.boards_and_builds import findings_texts
 from jetfleet.models.formats.detect import CONFIG_SUFFIXES, MODEL_SUFFIXES
+from jetfleet.fleet.models.edit import edited_options
+from jetfleet.gui.models.change_preview import ChangePreview
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.theme.style import Role, set_role
+from jetfleet.messages.window_words import for_window
+from jetfleet.models.option_rules import changes_between
+from jetfleet.models.option_words import plain_changes
+from jetfleet.planning.model_cells import ModelCells
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.plan import SyncOptions
 
@@ -37,8 +45,11 @@ _MAX_FINDINGS = 3
 
 
 class ModelDialog(SudoDialog):
-    def __init__(self, bridge: Bridge, parent: QWidget, file: str) -> None:
-        """`file` may be only "BOARD:". The user then completes the path on that board."""
+    def __init__(self, bridge: Bridge, parent: QWidget, file: str, stored: ModelVersion | None = None) -> None:
+        """`file` may be only "BOARD:". The user then completes the path on that board.
+
+        With `stored`, the dialog makes the next version of that model, and `file` may be empty.
+        """
         super().__init__(bridge, parent, "model_dialog", "Add a model")
         # The form shows the first. A deepstream-app config may have more.
         self._sources: list[ModelSource] = []
@@ -49,17 +60,28 @@ class ModelDialog(SudoDialog):
         self._own: tuple[Entries | None, set[str] | None] = (None, None)
         self._inherited: Entries | None = None
         self._is_filling = False
+        self._stored = stored
+        # In an edit: the options that the user had changed before choosing another file.
+        self._edits: Entries = {}
+        # Whether the form would make no new version, and store no new key.
+        self.is_unchanged = False
         ui = self.ui
+        self.preview = ChangePreview(bridge)
+        self.preview.changed.connect(self.grow_to_fit)
+        ui.layout().insertWidget(1, self.preview)
         self.form = ModelForm(ui, self._refresh)
-        self._picker = SourcePicker(bridge, ui, self._on_reading, self._on_read, self.show_error)
+        self._picker = SourcePicker(bridge, ui, self._on_reading, self._on_read, self.show_error, stored)
         self._checklist = BoardChecklist(ui.boards, bridge.snapshot.boards)
         for widget in (ui.boards, ui.boards_hint):
             ui.findChild(QFormLayout).setRowVisible(widget, bool(bridge.snapshot.boards))
         # When a file cannot be read, most rows are hidden. The error must not grow to fill their space.
         ui.message.parentWidget().layout().setAlignment(ui.message, Qt.AlignmentFlag.AlignBottom)
         ui.ok_button.setVisible(bool(bridge.snapshot.boards))
-        ui.add_button.setDefault(not bridge.snapshot.boards)
-        ui.boards.itemChanged.connect(self._enable_buttons)
+        if not bridge.snapshot.boards:
+            ui.add_button.setDefault(True)
+            set_role(ui.add_button, Role.PRIMARY)
+        ui.boards.itemChanged.connect(self._show_outcome)
+        ui.key.textChanged.connect(self._show_outcome)
         ui.name.textChanged.connect(self._on_renamed)
         ui.reset_to_config.toggled.connect(lambda: self._fill())
         ui.model_file_button.clicked.connect(self._choose_model_file)
@@ -75,6 +97,7 @@ class ModelDialog(SudoDialog):
         ui.ok_button.clicked.connect(self._add_and_build)
         self.finished.connect(self._picker.close)
         ui.file.setText(file)
+        ui.name.setText(stored.name if stored else "")
         (ui.file if file.endswith(":") else ui.name).setFocus()
         # Showing the dialog selects the field's text, and typing would then replace the board's name.
         QTimer.singleShot(0, ui.file, ui.file.deselect)
@@ -84,6 +107,12 @@ class ModelDialog(SudoDialog):
     @property
     def _source(self) -> ModelSource | None:
         return next(iter(self._sources), None)
+
+    def show_message(self, text: str, tone: Tone = Tone.NEUTRAL) -> None:
+        super().show_message(for_window(text), tone)
+
+    def can_save(self) -> bool:
+        return self.form.is_complete
 
     def _choose_file(self) -> None:
         choose_file(self, "Choose a model", self._take_file, MODEL_FILTER, self.ui.file.text())
@@ -108,6 +137,10 @@ class ModelDialog(SudoDialog):
         )
 
     def _on_reading(self) -> None:
+        if self._stored and self._source and not self._source.config:
+            with suppress(InputError):
+                # The shapes belong to the file that is being replaced.
+                self._edits = {name: value for name, value in self._options().items() if name != "shapes"}
         self._sources, self._own = [], (None, None)
         self.show_message("")
         self._fill()
@@ -117,7 +150,7 @@ class ModelDialog(SudoDialog):
         if self.ui.name.text() == self._proposed_name:
             self._proposed_name = PurePath(sources[0].path.name.removesuffix(".gz").removesuffix(".txt")).stem
             self.ui.name.setText(self._proposed_name)
-        self._fill()
+        self._fill(None if sources[0].config else self._edits)
 
     def _on_renamed(self) -> None:
         name, lab = self.ui.name.text().strip(), self.bridge.snapshot
@@ -127,9 +160,9 @@ class ModelDialog(SudoDialog):
         if earlier:
             if not previous and self.form.is_filled:
                 self._own = self.form.entries(), {board.id for board in self._checklist.ticked()}
-            self._checklist.tick(
-                {cell.board.id for cell in lab.plan.cells if cell.model.name == name} or None
-            )
+            assigned = {cell.board.id for cell in ModelCells(lab.plan, lab.models).of(name)}
+            # An edit must not assign the model to boards that the user has not chosen.
+            self._checklist.tick(assigned if assigned or self._stored else None)
             self._fill()
         elif previous and self.form.entries() == self._inherited:
             # The name matched only while it was being typed, such as yolo on the way to yolo-big.
@@ -137,7 +170,7 @@ class ModelDialog(SudoDialog):
             self._fill(self._own[0])
         else:
             self.form.fill_files(None)
-        self.show_message(f"This adds the next version of {name}, and keeps its options." if earlier else "")
+        self.show_message("")
         self._refresh()
 
     def _fill(self, entered: Entries | None = None) -> None:
@@ -158,27 +191,62 @@ class ModelDialog(SudoDialog):
             by_board, texts = {}, [f"The boards cannot be checked yet. {error}"]
         self._checklist.show_findings(by_board)
         self.ui.boards_hint.setText(
-            "\n".join(texts) or "The model is assigned to the selected boards. Twins share one build."
+            for_window("\n".join(texts)) or "The model is assigned to the ticked boards. Twins share one build."
         )
-        self._enable_buttons()
-        self.grow_to_fit()
+        self._show_outcome()
+
+    def _options(self) -> Entries:
+        """Returns the options to give. Raises InputError if one of them cannot be parsed."""
+        source, entered = self._source, self.form.options()
+        if source and self._earlier and not source.config:
+            return edited_options(source.network, self._earlier, entered)
+        return entered
+
+    def _draft(self, source: ModelSource) -> ModelVersion:
+        name = self.ui.name.text().strip() or "the model"
+        return draft_version(source, name, self._options(), self.form.attachments(), self._earlier)
 
     def _findings(self) -> dict[str, list[Finding]]:
         """Returns the model's problems by board name. Raises InputError while the form is invalid."""
         if self._source is None:
             return {}
-        name = self.ui.name.text().strip() or "the model"
-        draft = draft_version(self._source, name, self.form.options(), self.form.attachments(), self._earlier)
-        by_board = {}
+        draft, by_board = self._draft(self._source), {}
         for board in (each for each in self.bridge.snapshot.boards if each.seen_at):
             # The check of a board may fail because a shape is not entered yet. The others still count.
             with suppress(InputError):
                 by_board[board.name] = findings(draft.resolve(), board.host)
         return by_board
 
-    def _enable_buttons(self) -> None:
-        self.ui.add_button.setEnabled(self.form.is_complete)
-        self.ui.ok_button.setEnabled(self.form.is_complete and bool(self._checklist.ticked()))
+    def _show_outcome(self) -> None:
+        """Says what the buttons would do, and enables those that can do it."""
+        self.is_unchanged = False
+        if self._source and self._earlier and not self._is_filling:
+            self._preview(self._source, self._earlier)
+        else:
+            self.preview.clear()
+        self.ui.add_button.setEnabled(self.can_save())
+        self.ui.ok_button.setEnabled(self.can_save() and bool(self._checklist.ticked()))
+        self.grow_to_fit()
+
+    def _preview(self, source: ModelSource, earlier: ModelVersion) -> None:
+        next_version = f"Version {earlier.number + 1} of {earlier.name}"
+        if source.config:
+            detail = "It keeps your own options. If the config changes nothing, no version is added."
+            self.preview.show_text(next_version, detail, Tone.BUSY)
+            return
+        try:
+            draft = self._draft(source)
+            draft.shapes  # noqa: B018 - Raises if a shape is missing or does not fit.
+        except InputError:
+            self.preview.show_text(next_version, "What will be rebuilt shows here once the fields are valid.")
+            return
+        if changes_between(earlier, draft):
+            self.preview.show_draft(earlier, draft, {board.id for board in self._checklist.ticked()})
+        elif self.form.attachments().key:
+            self.preview.show_text("A new key", f"{earlier.name} stays at version {earlier.number}.", Tone.BUSY)
+        else:
+            self.is_unchanged = True
+            self.preview.show_text("Nothing has changed", f"{earlier.name} stays at version {earlier.number}.")
 
     def _add_only(self) -> None:
         self._add([])
@@ -191,27 +259,31 @@ class ModelDialog(SudoDialog):
         if self._source is None:
             return
         try:
-            options, attachments = self.form.options(), self.form.attachments()
+            options, attachments = self._options(), self.form.attachments()
         except InputError as error:
             self.show_error(error)
             return
-        shared = {"config_folder": options["config_folder"]} if options["config_folder"] else {}
-        entered = (self.ui.name.text(), options, attachments, self.form.resets_to_config, shared)
-        work = partial(self.bridge.api.add_sources, self._sources, *entered)
+        api, name = self.bridge.api, self.ui.name.text()
+        if self._source.is_stored:
+            work = partial(api.change_model, name, options, attachments)
+        else:
+            shared = {"config_folder": folder} if (folder := options.get("config_folder")) else {}
+            entered = (name, options, attachments, self.form.resets_to_config, shared)
+            work = partial(api.add_sources, self._sources, *entered)
         self.work(work, partial(self._on_added, build_on), "Storing the model…")
 
     def _on_added(self, build_on: list[Board], first: AddedModelInfo) -> None:
         added = [first, *first.others]
-        self.bridge.status.emit(" ".join(each.summary for each in added))
+        self.bridge.status.emit(" ".join(_summary(each, self._earlier) for each in added))
         for each in added:
             for note in each.notes:
-                self.bridge.notice.emit(f"{each.name}: {note}")
-        self.bridge.model_added.emit()
+                self.bridge.notice.emit(f"{each.name}: {for_window(note)}")
         if build_on:
             models = [each.internal for each in added]
             self.work(partial(self._assign, models, build_on), lambda _: self._check_key(models, build_on))
         else:
             self.accept()
+        self.bridge.model_wanted.emit(first.name)
 
     def _assign(self, models: list[ModelVersion], boards: list[Board]) -> None:
         for model in models:
@@ -227,3 +299,10 @@ class ModelDialog(SudoDialog):
         self.bridge.next_build_wanted.emit(model.name)
         start_sync(self.bridge, build_on, options)
         self.accept()
+
+
+def _summary(added: AddedModelInfo, earlier: ModelVersion | None) -> str:
+    if added.changed and earlier and (earlier.name, earlier.number + 1) == (added.name, added.version):
+        changes = ", ".join(plain_changes(earlier, added.internal)) or "new shapes"
+        return f"{added.name} is now at version {added.version}: {changes}."
+    return for_window(added.summary)

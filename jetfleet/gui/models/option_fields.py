@@ -161,6 +161,13 @@ class TextsField(TextField):
         return shell_words(self.widget, self.option.label)
 
 
+class _CapitalsField(ChoiceField):
+    """Its choices are abbreviations, such as FP16 and NCHW."""
+
+    def _items(self) -> dict[Any, str]:
+        return {value: text.upper() for value, text in super()._items().items()}
+
+
 class _DeviceField(ChoiceField):
     def _items(self) -> dict[Any, str]:
         return {None: "GPU", 0: "DLA 0", 1: "DLA 1"}
@@ -278,6 +285,8 @@ _FIELDS_BY_KIND: dict[type, type[OptionField]] = {
     Texts: TextsField,
 }
 _SPECIAL_FIELDS: dict[str, type[OptionField]] = {
+    "precision": _CapitalsField,
+    "input_order": _CapitalsField,
     "shapes": ShapesField,
     "dla_core": _DeviceField,
     "builder": _BuilderField,

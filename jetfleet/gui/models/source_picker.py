@@ -14,6 +14,7 @@ from jetfleet.fleet.models.model_source import ModelSource
 from jetfleet.fleet.models.sources import NoModelFileError, SourceFile, open_file
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.messages.boards_and_builds import network_text
+from jetfleet.messages.window_words import for_window
 from jetfleet.models.version import ModelVersion
 from jetfleet.text import listed
 
@@ -26,8 +27,10 @@ class SourcePicker:
         on_reading: Callable[[], None],
         on_read: Callable[[list[ModelSource]], None],
         on_error: Callable[[Exception], None],
+        stored: ModelVersion | None = None,
     ) -> None:
-        self._bridge, self._ui = bridge, ui
+        """With `stored`, an empty path stands for the file of that version."""
+        self._bridge, self._ui, self._stored = bridge, ui, stored
         self._on_reading, self._on_read, self._on_error = on_reading, on_read, on_error
         self._downloads = ExitStack()
         # The texts of the fields when they were last read.
@@ -54,7 +57,11 @@ class SourcePicker:
         ui.model_file.clear()
         self._show_row(ui.gie, False)
         self._show_row(ui.model_file_row, False)
-        if path.endswith(":"):
+        if self._stored and not path.strip():
+            self._reading += 1
+            self._on_reading()
+            self._show([ModelSource.stored(self._stored)])
+        elif path.endswith(":"):
             self._reading += 1
             self._on_reading()
             ui.summary.setText(
@@ -107,7 +114,12 @@ class SourcePicker:
         if file := self._file:
             group = self._ui.gie.currentData()
             model = Path(os.path.expanduser(self._model_path)) if self._model_path else None
-            self._run(lambda: [file.source(group, model)] if group else all_sources(file, model), self._show)
+
+            def read() -> list[ModelSource]:
+                sources = [file.source(group, model)] if group else all_sources(file, model)
+                return [each.hashed() for each in sources]
+
+            self._run(read, self._show)
 
     def _show(self, sources: list[ModelSource]) -> None:
         first = sources[0]
@@ -117,7 +129,7 @@ class SourcePicker:
                 f"The fields below are for {first.gie}. jetfleet also adds {listed(others)}, with the "
                 "config’s settings."
             )
-        self._ui.summary.setText("\n".join([*lines, *first.notes]))
+        self._ui.summary.setText("\n".join([*lines, *map(for_window, first.notes)]))
         self._show_row(self._ui.model_file_row, bool(self._model_path))
         self._on_read(sources)
 

@@ -12,6 +12,7 @@ from jetfleet.gui.theme.colours import Tone, state_tone
 from jetfleet.gui.theme.icons import icon
 from jetfleet.gui.widgets.record_table import plain_tooltip
 from jetfleet.messages.boards_and_builds import module_text
+from jetfleet.messages.window_words import for_window
 
 _TICKABLE = Qt.ItemFlag.ItemIsUserCheckable
 
@@ -22,6 +23,7 @@ class BoardChecklist:
     ) -> None:
         self._view = view
         self._boards = boards
+        view.setAccessibleName(view.accessibleName() or "Boards")
         self._wanted: set[str] = set()
         self._refused: set[str] = set()
         for board in boards:
@@ -56,7 +58,7 @@ class BoardChecklist:
             remark, tone = " – see below", Tone.WARNING
         item.setText(_entry(board) + remark)
         item.setIcon(icon(tone))
-        item.setToolTip(plain_tooltip(" ".join(each.text for each in found)) if found else "")
+        item.setToolTip(plain_tooltip(for_window(" ".join(each.text for each in found))) if found else "")
         item.setFlags(item.flags() & ~_TICKABLE if refuses else item.flags() | _TICKABLE)
 
     def tick(self, ids: Collection[str] | None) -> None:

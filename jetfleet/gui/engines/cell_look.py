@@ -1,0 +1,161 @@
+"""Says how a cell of the Engines grid is shown: its plain label, its tone and its icon."""
+
+from typing import NamedTuple
+
+from jetfleet.builders.build_record import Build
+from jetfleet.diagnosis.figures import PARTLY_COMPARED
+from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.core.build_progress import progress_of, time_left_text
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.theme.icons import TONE_ICONS, WAITING_ICON
+from jetfleet.messages.plan import reason_headline
+from jetfleet.messages.verdicts import cause_label
+from jetfleet.models.option_words import precision_text
+from jetfleet.planning.application import ApplicationState
+from jetfleet.planning.engine_status import Action, Cell, CellState, Obstacle, Reason
+
+REBUILD_ICON, ROLLBACK_ICON = "arrows-clockwise", "clock-counter-clockwise"
+
+
+class CellLook(NamedTuple):
+    # The state, such as "Ready, reduced" or "Blocked".
+    label: str
+    tone: Tone
+    icon: str
+    # The engine, such as "v2 · FP16", or the reason for the state.
+    detail: str = ""
+    # The latency, the time left, or the version that the board has in the meantime.
+    figure: str = ""
+    # Whether the cell has a progress bar. Its fraction is None if that is unknown.
+    is_running: bool = False
+    fraction: float | None = None
+
+    @property
+    def text(self) -> str:
+        """All of it in one line, for tooltips and screen readers."""
+        return joined(self.label, self.detail, self.figure)
+
+
+def look_of(bridge: Bridge, cell: Cell) -> CellLook:
+    """Returns how every page shows the cell. It is quick enough to call while painting."""
+    if cell.board.state != "online":
+        # What the board held at its last scan may be gone, as it is after a reflash.
+        last = _look(bridge, cell, obstacle=None)
+        label = "Unknown" if cell.reason is Reason.UNCHECKED else f"Last seen: {_lowered(last.label)}"
+        return CellLook(label, Tone.NEUTRAL, "question", last.detail, "" if last.is_running else last.figure)
+    if bridge.is_waiting(cell) and cell.step:
+        twin = cell.step.twin if cell.step.action is Action.WAIT else None
+        detail = f"for {twin.name}" if twin else _wanted_engine(cell)
+        return CellLook("Waiting", Tone.NEUTRAL, WAITING_ICON, detail, _meanwhile(cell))
+    return _look(bridge, cell, cell.obstacle)
+
+
+def joined(*parts: str | None) -> str:
+    return " · ".join(filter(None, parts))
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
+
+
+def latency_words(build: Build | None) -> str:
+    """Returns the latency with three digits, such as `8.12 ms` or `101 ms`. It is empty if there is none."""
+    if not build or (latency := build.latency_ms) is None:
+        return ""
+    return f"{latency:.{2 if latency < 10 else 1 if latency < 100 else 0}f} ms"
+
+
+def build_of(cell: Cell) -> Build | None:
+    """Returns the cell's build, or the build on a twin board that the cell is waiting for."""
+    return (cell.step and cell.step.build) or cell.build
+
+
+def installed_engine(cell: Cell) -> str:
+    """Returns the version and the precision that the board really has, or nothing if they are unknown."""
+    version, installer = cell.installed_version, cell.installer or cell.hold
+    if installer:
+        precision = (installer.figures.precision or "").upper()
+    else:
+        # With a fallback, only the build knows which precision this board got.
+        is_known = cell.is_in_place and not cell.model.options.fp16_fallback
+        precision = precision_text(cell.model) if is_known else ""
+    return joined(f"v{version}" if version else None, precision)
+
+
+def _look(bridge: Bridge, cell: Cell, obstacle: Obstacle | None) -> CellLook:
+    if cell.state == CellState.READY:
+        return _ready(cell)
+    if cell.build and cell.build.is_active and not cell.is_in_place:
+        return _active(bridge, cell, cell.build)
+    if cell.is_in_place:
+        return _with_icon("Application down", Tone.BAD, installed_engine(cell), latency_words(cell.build))
+    if cell.state == CellState.FAILED and cell.build:
+        if cell.build.state == "interrupted":
+            return _with_icon("Interrupted", Tone.WARNING, _wanted_engine(cell), _meanwhile(cell))
+        return _with_icon("Failed", Tone.BAD, capitalised(cause_label(cell.build.cause)), _meanwhile(cell))
+    if cell.conflict:
+        return _with_icon("Conflict", Tone.WARNING, "Someone else’s engine", "")
+    if obstacle:
+        return CellLook("Blocked", Tone.WARNING, "prohibit", _why_blocked(cell, obstacle), _meanwhile(cell))
+    label = reason_headline(cell.reason or Reason.NOT_BUILT)
+    if cell.reason is Reason.UNCHECKED:
+        return CellLook(label, Tone.NEUTRAL, "question")
+    if cell.reason in (Reason.NEW_SAMPLES, Reason.LIBRARY_MISSING):
+        return CellLook(label, Tone.WARNING, REBUILD_ICON, installed_engine(cell))
+    return CellLook(label, Tone.WARNING, REBUILD_ICON, f"needs {_wanted_engine(cell)}", _meanwhile(cell))
+
+
+def _with_icon(label: str, tone: Tone, detail: str, figure: str) -> CellLook:
+    return CellLook(label, tone, TONE_ICONS[tone], detail, figure)
+
+
+def _ready(cell: Cell) -> CellLook:
+    engine = installed_engine(cell) or "An engine made elsewhere"
+    if not cell.has_caveat:
+        return _with_icon("Ready", Tone.GOOD, engine, latency_words(cell.build))
+    caveats = {
+        "partly checked" if cell.comparison == PARTLY_COMPARED else "not checked": cell.is_unchecked,
+        "restart needed": cell.application is ApplicationState.RESTART_NEEDED,
+        "rolled back": cell.hold,
+        "reduced": cell.build and cell.build.reduced_workspace_mb,
+    }
+    label = ", ".join(["Ready", *filter(caveats.get, caveats)])
+    icon = ROLLBACK_ICON if cell.hold else TONE_ICONS[Tone.WARNING]
+    return CellLook(label, Tone.WARNING, icon, engine, latency_words(cell.build))
+
+
+def _active(bridge: Bridge, cell: Cell, build: Build) -> CellLook:
+    progress, old, new = progress_of(bridge, build), cell.installed_version, build.engine_version
+    versions = " → ".join(f"v{each}" for each in dict.fromkeys((old, new)) if each and new)
+    planned = "" if build.request.is_rollback else precision_text(cell.model)
+    detail = joined(versions, (build.figures.precision or planned).upper())
+    if build.state != "running" and progress.fraction is None:
+        return CellLook("Queued", Tone.NEUTRAL, WAITING_ICON, detail)
+    label = progress.phase + (f", attempt {progress.attempt}" if progress.attempt > 1 else "")
+    tone = Tone.WARNING if progress.attempt > 1 or progress.memory_warning else Tone.BUSY
+    figure = "low memory" if progress.memory_warning else time_left_text(progress.seconds_left)
+    # Smaller steps would not show in the bar, and would only cause repaints.
+    fraction = None if progress.fraction is None else round(progress.fraction, 2)
+    return CellLook(label, tone, TONE_ICONS[Tone.BUSY], detail, figure, True, fraction)
+
+
+def _why_blocked(cell: Cell, obstacle: Obstacle) -> str:
+    if obstacle.needs_consent:
+        return "Needs your consent"
+    if obstacle.cause != "unknown":
+        return capitalised(cause_label(obstacle.cause))
+    return "Earlier engine is gone" if cell.hold else "Engine path is taken"
+
+
+def _wanted_engine(cell: Cell) -> str:
+    if cell.hold:
+        return f"v{version}" if (version := cell.hold.engine_version) else "the earlier engine"
+    return joined(f"v{cell.model.number}", precision_text(cell.model))
+
+
+def _meanwhile(cell: Cell) -> str:
+    return f"has v{version}" if (version := cell.installed_version) else ""
+
+
+def _lowered(text: str) -> str:
+    return text[:1].lower() + text[1:]

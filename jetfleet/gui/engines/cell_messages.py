@@ -1,0 +1,171 @@
+"""Explains the cells that are selected in the Engines grid, and offers what can be done about them."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
+
+from PySide6.QtWidgets import QApplication, QWidget
+
+from jetfleet.boards.board import Board
+from jetfleet.builders.build_record import Build
+from jetfleet.gui.builds.fix_offers import fix_offers
+from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.core.build_progress import progress_of
+from jetfleet.gui.engines.cell_actions import CellActions, active_builds
+from jetfleet.gui.engines.cell_look import CellLook, build_of, capitalised, installed_engine, joined, look_of
+from jetfleet.gui.engines.grid import EngineGrid
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.widgets.callout import Message, Offer
+from jetfleet.messages.boards_and_builds import checks_text, join_sentences
+from jetfleet.messages.plan import cell_detail, step_text
+from jetfleet.messages.verdicts import verdict_of
+from jetfleet.messages.window_words import for_window
+from jetfleet.models.version import ModelVersion
+from jetfleet.planning.application import ApplicationState
+from jetfleet.planning.engine_status import Action, Cell, CellState
+from jetfleet.text import counted
+
+# Reading more cells than this after each change of the lab would slow the window.
+_MOST_READ = 500
+_SELECTION_ICON = "selection"
+
+
+class CellMessages:
+    def __init__(self, bridge: Bridge, parent: QWidget, grid: EngineGrid) -> None:
+        self._bridge, self._parent, self._grid = bridge, parent, grid
+        self.actions = actions = CellActions(bridge, parent, grid)
+        self._assign = Offer("Assign…", actions.assign)
+        self._rebuild = Offer("Rebuild…", actions.rebuild)
+        self._roll_back = Offer("Roll back…", actions.roll_back)
+        self._cancel = Offer("Cancel builds…", actions.cancel)
+
+    def message(self) -> Message | None:
+        """Describes the selection. It is None if the grid is empty."""
+        if (count := self._grid.selected_count()) > 1:
+            return self._about_several(count)
+        if not (position := self.actions.only_position()):
+            return None
+        board, model, cell = position
+        return self._about_cell(cell) if cell else self._about_unassigned(board, model)
+
+    def menu(self) -> list[Offer]:
+        """Returns everything that can be done with the selection."""
+        cells = self.actions.cells()
+        cell = cells[0] if len(cells) == 1 else None
+        can_roll_back = any(each.board.state == "online" for each in cells)
+        copy = partial(QApplication.clipboard().setText, cell.resolved_path) if cell else None
+        return [
+            self._show_build(cell),
+            _only_if(cells, self._rebuild),
+            _only_if(can_roll_back, self._roll_back),
+            _only_if(active_builds(cells), self._cancel),
+            self._assign,
+            Offer("Copy the engine path", copy),
+        ]
+
+    def _about_unassigned(self, board: Board, model: ModelVersion) -> Message:
+        detail = "Assign the model, and Rebuild keeps its engine up to date."
+        return Message(Tone.NEUTRAL, f"{model.name} is not assigned to {board.name}", detail, [self._assign])
+
+    def _about_several(self, count: int) -> Message:
+        if count > _MOST_READ:
+            offers = [*([self._cancel] if self._bridge.active_builds else []), self._roll_back, self._rebuild]
+            return Message(Tone.NEUTRAL, f"{count:,} cells are selected", "", offers, _SELECTION_ICON)
+        cells = self._grid.selected_cells()
+        tally = Counter(look_of(self._bridge, cell).label.lower() for cell in cells)
+        tally["not assigned"] = count - len(cells)
+        offers = [
+            *([self._assign] if len(cells) < count else []),
+            *([self._cancel] if active_builds(cells) else []),
+            *([self._roll_back] if any(cell.board.state == "online" for cell in cells) else []),
+            *([self._rebuild] if cells else []),
+        ]
+        detail = joined(*(f"{number} {label}" for label, number in tally.most_common() if number))
+        return Message(Tone.NEUTRAL, f"{counted(len(cells), 'engine')} selected", detail, offers, _SELECTION_ICON)
+
+    def _about_cell(self, cell: Cell) -> Message:
+        look, failure = look_of(self._bridge, cell), _failure_of(cell)
+        if failure and look.tone is Tone.BAD:
+            verdict = verdict_of(failure)
+            twin = f"The build failed on its twin {failure.board}." if failure.board_id != cell.board.id else ""
+            headline, detail = verdict.headline, join_sentences(twin, verdict.detail, _what_stays(cell))
+            fixes = fix_offers(self._bridge, self._parent, [failure])
+        else:
+            headline, detail, fixes = look.label, self._detail(cell, look), self._fixes(cell)
+        if cell.board.state == "online" and _may_want_rollback(cell):
+            fixes = [self._roll_back, *fixes]
+        show_build = self._show_build(cell)
+        offers = [show_build, *fixes] if show_build.act else fixes
+        title = f"{cell.model.name} on {cell.board.name}: {headline}"
+        return Message(look.tone, title, for_window(detail), offers, look.icon)
+
+    def _detail(self, cell: Cell, look: CellLook) -> str:
+        build, step = cell.build, cell.step
+        if cell.board.state != "online":
+            return cell.board.problem or f"{cell.board.name} has not been reached yet."
+        if build and build.is_active and not cell.is_in_place:
+            warning = progress_of(self._bridge, build).memory_warning
+            return join_sentences(f"{joined(look.detail, look.figure) or look.label}.", warning, _what_stays(cell))
+        if cell.is_in_place:
+            return _installed_detail(cell, look)
+        sentences = [cell.obstacle.text if cell.obstacle else cell_detail(cell), _what_stays(cell)]
+        if step and step.action is not Action.FOLLOW:
+            opening = "Next:" if self._bridge.is_waiting(cell) else "Rebuild will"
+            sentences += [f"{opening} {step_text(cell)}.", step.warning or ""]
+        return join_sentences(*sentences)
+
+    def _fixes(self, cell: Cell) -> list[Offer]:
+        obstacle = cell.obstacle
+        if active_builds([cell]):
+            return [Offer("Cancel build…", self.actions.cancel)]
+        if cell.board.state != "online" or (obstacle and obstacle.cause == "tool-missing"):
+            return [Offer("Show the board", partial(self._bridge.board_wanted.emit, cell.board.id))]
+        if cell.is_in_place:
+            is_due = cell.application in (ApplicationState.DOWN, ApplicationState.RESTART_NEEDED)
+            return [Offer("Restart…", self.actions.rebuild)] if is_due else []
+        if obstacle and obstacle.needs_consent:
+            if any(each.model == cell.model.name for each in self._bridge.snapshot.plan.key_exposures):
+                return [Offer("Review…", self.actions.rebuild)]
+            return [Offer("Read and approve…", partial(self.actions.approve, cell))]
+        if cell.conflict:
+            return [Offer("Review…", self.actions.rebuild)]
+        if obstacle:
+            return [Offer("Edit the model…", partial(self.actions.edit, cell.model))]
+        return [] if self._bridge.is_waiting(cell) else [self._rebuild]
+
+    def _show_build(self, cell: Cell | None) -> Offer:
+        build = cell and build_of(cell)
+        return Offer("Show build", partial(self._bridge.build_wanted.emit, build.id) if build else None)
+
+
+def _failure_of(cell: Cell) -> Build | None:
+    return cell.build if cell.state == CellState.FAILED and not cell.is_in_place else None
+
+
+def _may_want_rollback(cell: Cell) -> bool:
+    """A rollback also helps a board that has lost its engine, and cannot build the newest version."""
+    is_stuck = bool(cell.obstacle or _failure_of(cell)) and not cell.installer
+    return cell.is_in_place or (is_stuck and cell.model.number > 1)
+
+
+def _installed_detail(cell: Cell, look: CellLook) -> str:
+    build, newest = cell.build, cell.model.number
+    figures = joined(look.detail.replace("v", "Version ", 1) if cell.version else "", look.figure)
+    needs_restart = build and build.restart_needed and not cell.application
+    return join_sentences(
+        figures and f"{figures}.",
+        f"The newest version is {newest}." if cell.version not in (None, newest) else None,
+        checks_text(build) if build and not cell.is_unchecked else None,
+        cell_detail(cell),
+        "If an application was running when this engine was installed, restart it." if needs_restart else None,
+    )
+
+
+def _what_stays(cell: Cell) -> str:
+    if not cell.installed_version:
+        return ""
+    return capitalised(f"the board still has {installed_engine(cell).replace('v', 'version ', 1)}.")
+
+
+def _only_if(condition: Sequence[object] | bool, offer: Offer) -> Offer:
+    return offer if condition else Offer(offer.label)

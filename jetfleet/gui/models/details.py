@@ -1,0 +1,170 @@
+"""The cards about one model: its boards, its versions, its inputs and outputs, and its options."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import NamedTuple
+
+from PySide6.QtCore import Qt
+from PySide6.QtGui import QResizeEvent
+from PySide6.QtWidgets import QBoxLayout, QScrollArea, QWidget
+
+from jetfleet.fleet.models.history import PastVersion, boards_by_version, model_history
+from jetfleet.fleet.models.interface import Tensor, read_interface
+from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.engines.cell_look import build_of, capitalised, joined, look_of
+from jetfleet.gui.models.standing import standing_of
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.theme.painting import line_height
+from jetfleet.gui.theme.spacing import GAP
+from jetfleet.gui.widgets.controls import column, row
+from jetfleet.gui.widgets.record_table import natural_order
+from jetfleet.gui.widgets.row_list import Row, RowCard, when_text
+from jetfleet.messages.boards_and_builds import builder_text, module_text
+from jetfleet.models.network import FORMAT_NAMES
+from jetfleet.models.option_words import chosen_settings, precision_text
+from jetfleet.models.version import ModelVersion
+from jetfleet.planning.engine_status import Cell
+from jetfleet.store.store import Store
+from jetfleet.text import counted, size_text
+
+# These are in lines of text. In a narrower view, the cards stand in one column.
+_TWO_COLUMNS_WIDTH, _LEAST_CARD_HEIGHT = 42, 11
+
+
+class _Stored(NamedTuple):
+    """What has to be read from the database and from the model's file."""
+
+    versions: list[PastVersion]
+    inputs: list[Tensor]
+    outputs: list[Tensor]
+
+
+_UNREAD = _Stored([], [], [])
+
+
+class ModelDetails(QScrollArea):
+    def __init__(self, bridge: Bridge) -> None:
+        super().__init__(widgetResizable=True)
+        self._bridge = bridge
+        self._model: ModelVersion | None = None
+        self._cells: dict[str, Cell] = {}
+        self._stored = _UNREAD
+        self.boards = RowCard("Boards", "No board has this model yet. Click Assign… to choose some.")
+        self.versions = RowCard("Versions")
+        self.tensors = RowCard("Inputs and outputs", has_two_lines=False)
+        self.options = RowCard("Options", has_two_lines=False)
+        self.boards.list.opened.connect(self._open_board)
+        self._rows = [
+            row(self.boards, self.versions, spacing=GAP),
+            row(self.tensors, self.options, spacing=GAP),
+        ]
+        for layout in self._rows:
+            layout.setStretch(0, 1)
+            layout.setStretch(1, 1)
+        self._stack = column(*self._rows, spacing=GAP)
+        content = QWidget()
+        content.setLayout(self._stack)
+        self.setWidget(content)
+        self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
+
+    def show_model(self, model: ModelVersion, cells: Sequence[Cell]) -> None:
+        ordered = sorted(cells, key=lambda cell: natural_order(cell.board.name))
+        self._cells = {cell.board.id: cell for cell in ordered}
+        self.boards.note.setText(standing_of(cells).text if cells else "")
+        self.boards.list.show_rows([*self._cells], self._board_row)
+        if model != self._model:
+            if not self._model or model.name != self._model.name:
+                self._stored = _UNREAD
+            self._model = model
+            self.options.list.show_all(_option_rows(model))
+            self._bridge.run(partial(_read, self._bridge.lab.store, model), partial(self._take, model))
+        self._show_stored()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        is_wide = self.width() >= _TWO_COLUMNS_WIDTH * line_height()
+        direction = QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom
+        for layout in self._rows:
+            layout.setDirection(direction)
+        for each in (self.boards, self.versions, self.tensors, self.options):
+            each.setMinimumHeight(0 if is_wide else _LEAST_CARD_HEIGHT * line_height())
+        self._stack.setStretch(0, 3 if is_wide else 1)
+        self._stack.setStretch(1, 2 if is_wide else 1)
+        super().resizeEvent(event)
+
+    def _take(self, model: ModelVersion, stored: _Stored) -> None:
+        if model == self._model:
+            self._stored = stored
+            self._show_stored()
+
+    def _show_stored(self) -> None:
+        versions, inputs, outputs = self._stored
+        boards = boards_by_version(self._cells.values())
+        self.versions.list.show_all([_version_row(each, boards.get(each.model.number, [])) for each in versions])
+        self.tensors.list.show_all(
+            [*(_tensor_row(each, is_input=True) for each in inputs), *map(_tensor_row, outputs)]
+        )
+        is_unlisted = bool(versions) and not (inputs or outputs)
+        self.tensors.note.setText("The file does not list them" if is_unlisted else "")
+
+    def _board_row(self, board_id: str) -> Row:
+        cell = self._cells[board_id]
+        look = look_of(self._bridge, cell)
+        return Row(
+            cell.board.name,
+            look.figure,
+            joined(look.label, look.detail),
+            module_text(cell.board),
+            look.icon,
+            look.tone,
+            detail_ink=look.tone,
+            has_bar=look.is_running,
+            fraction=look.fraction,
+        )
+
+    def _open_board(self, board_id: str) -> None:
+        if build := build_of(self._cells[board_id]):
+            self._bridge.build_wanted.emit(build.id)
+        else:
+            self._bridge.board_wanted.emit(board_id)
+
+
+def model_facts(model: ModelVersion) -> list[str]:
+    """Returns the figures that stand below a model's name."""
+    kind, opset = FORMAT_NAMES[model.network.format], model.network.opset
+    facts = [f"Version {model.number}", precision_text(model), f"{kind} opset {opset}" if opset else kind]
+    return [*dict.fromkeys([*facts, size_text(model.size), model.files[0].name])]
+
+
+def _read(store: Store, model: ModelVersion) -> _Stored:
+    return _Stored(model_history(store, model.name), *read_interface(store.blobs, model))
+
+
+def _version_row(past: PastVersion, boards: list[str]) -> Row:
+    changes = ", ".join(past.changes) or ("First version" if past.model.number == 1 else "No visible change")
+    where = f"on {boards[0]}" if len(boards) == 1 else f"on {counted(len(boards), 'board')}"
+    return Row(
+        f"Version {past.model.number}",
+        when_text(past.created_at),
+        changes,
+        where if boards else "",
+        "git-commit",
+        Tone.BUSY if past.is_current else Tone.NEUTRAL,
+        "current" if past.is_current else "",
+    )
+
+
+def _tensor_row(tensor: Tensor, is_input: bool = False) -> Row:
+    tone, chip = (Tone.BUSY, "input") if is_input else (Tone.NEUTRAL, "output")
+    return Row(tensor.name, joined(tensor.type, tensor.shape), tone=tone, chip=chip)
+
+
+def _option_rows(model: ModelVersion) -> list[Row]:
+    # The user needs these two even when they are the defaults.
+    always = {"engine path": model.engine_path, "builder": builder_text(model).partition(",")[0]}
+    chosen = [(name, value) for name, value in chosen_settings(model) if name not in always]
+    defaults = {"engine path": model.options.engine_path is None, "builder": model.options.builder is None}
+    return [
+        *(Row(capitalised(name), value) for name, value in chosen),
+        *(Row(capitalised(name), value, chip="default" * defaults[name]) for name, value in always.items()),
+    ]
