@@ -32,26 +32,41 @@ class _ReasonText(NamedTuple):
 
 
 _REASONS = {
-    Reason.UNCHECKED: _ReasonText("not checked", "Not scanned yet", "This path has not been scanned on the board yet."),
-    Reason.NOT_BUILT: _ReasonText("not built", "Not built", "The engine has not been built for this board yet."),
-    Reason.NEW_VERSION: _ReasonText("new version", "Out of date", "The model has changed since its engine was built."),
+    Reason.UNCHECKED: _ReasonText(
+        "not checked", "Not scanned yet", "This path has not been scanned on the board yet."
+    ),
+    Reason.NOT_BUILT: _ReasonText(
+        "not built", "Not built", "The engine has not been built for this board yet."
+    ),
+    Reason.NEW_VERSION: _ReasonText(
+        "new version", "Out of date", "The model has changed since its engine was built."
+    ),
     Reason.CHANGED_STACK: _ReasonText(
         "changed stack", "Stack changed", "The board's stack has changed since its engine was built."
     ),
     Reason.MISSING: _ReasonText("file missing", "File missing", "The engine file is missing from the board."),
-    Reason.ALTERED: _ReasonText("file altered", "File altered", "The engine file has changed since it was installed."),
+    Reason.ALTERED: _ReasonText(
+        "file altered", "File altered", "The engine file has changed since it was installed."
+    ),
     Reason.MADE_ELSEWHERE: _ReasonText(
-        "not jetfleet's", "Not from jetfleet",
+        "not jetfleet's",
+        "Not from jetfleet",
         "jetfleet did not install the file at this path. An install keeps it for a rollback.",
     ),
     Reason.OTHER_BOARD: _ReasonText(
-        "from a clone", "From a cloned disk", "The engine came with a cloned disk, and has not run on this board."
+        "from a clone",
+        "From a cloned disk",
+        "The engine came with a cloned disk, and has not run on this board.",
     ),
     Reason.NEW_SAMPLES: _ReasonText(
-        "new samples", "To be compared", "The installed engine has not been compared on the model's current inputs."
+        "new samples",
+        "To be compared",
+        "The installed engine has not been compared on the model's current inputs.",
     ),
     Reason.LIBRARY_MISSING: _ReasonText(
-        "library missing", "Library missing", "A plugin library that belongs beside the engine is missing or modified."
+        "library missing",
+        "Library missing",
+        "A plugin library that belongs beside the engine is missing or modified.",
     ),
 }
 _ACTIONS = {

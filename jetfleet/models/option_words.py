@@ -22,7 +22,7 @@ def precision_text(model: ModelVersion) -> str:
 
 
 def shape_words(shape: ShapeRange) -> str:
-    """Returns a text such as `1–8 × 3 × 224 × 224`. It gives the usual size only if that lies in between."""
+    """Returns the sizes, each as a number or a range. It names a usual size that is not the largest."""
 
     def size_words(least: int, usual: int, most: int) -> str:
         span = str(most) if least == most else f"{least}–{most}"

@@ -38,7 +38,7 @@ def model_history(store: Store, name: str) -> list[PastVersion]:
 
 
 def boards_by_version(cells: Iterable[Cell]) -> dict[int, list[str]]:
-    """Returns the names of the boards that had each version at their last scan. The cells are of one model."""
+    """Takes one model's cells, and returns the names of the boards that have each version."""
     boards = defaultdict(list)
     for cell in cells:
         if (number := cell.installed_version) is not None:

@@ -20,7 +20,7 @@ class Tensor:
     name: str
     # Such as "FP32".
     type: str | None
-    # Such as "1–8 × 3 × 224 × 224".
+    # Its sizes in words. A size that may vary is a range or a name.
     shape: str | None
 
 

@@ -11,9 +11,9 @@ from jetfleet.models.formats.deepstream import NvinferConfig
 from jetfleet.models.inputs.sample_files import holds_samples
 from jetfleet.models.network import Network
 from jetfleet.models.option_rules import fitted_options
+from jetfleet.models.preprocessing import parse_preprocessing
 from jetfleet.models.user_overrides import CALIBRATION, MODEL, OWN_KEY, WEIGHTS, merged_options, own_choices
 from jetfleet.models.version import ModelFile, ModelVersion, Role, digest
-from jetfleet.models.preprocessing import parse_preprocessing
 from jetfleet.store.files.blobs import describe_file
 
 

@@ -35,7 +35,9 @@ class CellActions:
         current = self._grid.current_position() if self._grid.isVisible() else None
         name = current[1].name if current else None
         wanted = {
-            board.id for board, model, cell in self._grid.selected_positions() if model.name == name and not cell
+            board.id
+            for board, model, cell in self._grid.selected_positions()
+            if model.name == name and not cell
         }
         AssignDialog(self._bridge, self._parent, name, wanted).show()
 
@@ -64,7 +66,9 @@ class CellActions:
             for build in builds:
                 self._bridge.run(partial(self._bridge.api.cancel, build))
 
-        confirm(self._parent, f"Cancel {counted(len(builds), 'build')}?", consequence, "Cancel builds", cancel)
+        confirm(
+            self._parent, f"Cancel {counted(len(builds), 'build')}?", consequence, "Cancel builds", cancel
+        )
 
     def approve(self, cell: Cell) -> None:
         from jetfleet.gui.lab.approval_dialog import ApprovalDialog

@@ -3,7 +3,7 @@
 from jetfleet.builders.build_record import Build
 from jetfleet.fleet.events import Snapshot
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.engines.cell_look import capitalised, joined, latency_words
+from jetfleet.gui.core.cell_look import capitalised, joined, latency_words
 from jetfleet.gui.theme.colours import state_tone
 from jetfleet.gui.theme.icons import state_icon_name
 from jetfleet.gui.widgets.row_list import Row, RowCard, when_text
@@ -27,7 +27,9 @@ class CellHistory(RowCard):
 
 def _row(build: Build) -> Row:
     tone, version = state_tone(build.state, has_caveat(build)), build.engine_version
-    engine = joined(f"Version {version}" if version else "An earlier engine", (build.figures.precision or "").upper())
+    engine = joined(
+        f"Version {version}" if version else "An earlier engine", (build.figures.precision or "").upper()
+    )
     outcome = capitalised(build.state) if build.is_active else verdict_of(build).headline
     return Row(
         engine,

@@ -11,8 +11,8 @@ from jetfleet.builders.build_record import Build
 from jetfleet.gui.builds.fix_offers import fix_offers
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.build_progress import progress_of
+from jetfleet.gui.core.cell_look import CellLook, build_of, capitalised, installed_engine, joined, look_of
 from jetfleet.gui.engines.cell_actions import CellActions, active_builds
-from jetfleet.gui.engines.cell_look import CellLook, build_of, capitalised, installed_engine, joined, look_of
 from jetfleet.gui.engines.grid import EngineGrid
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.callout import Message, Offer
@@ -81,13 +81,17 @@ class CellMessages:
             *([self._rebuild] if cells else []),
         ]
         detail = joined(*(f"{number} {label}" for label, number in tally.most_common() if number))
-        return Message(Tone.NEUTRAL, f"{counted(len(cells), 'engine')} selected", detail, offers, _SELECTION_ICON)
+        return Message(
+            Tone.NEUTRAL, f"{counted(len(cells), 'engine')} selected", detail, offers, _SELECTION_ICON
+        )
 
     def _about_cell(self, cell: Cell) -> Message:
         look, failure = look_of(self._bridge, cell), _failure_of(cell)
         if failure and look.tone is Tone.BAD:
             verdict = verdict_of(failure)
-            twin = f"The build failed on its twin {failure.board}." if failure.board_id != cell.board.id else ""
+            twin = (
+                f"The build failed on its twin {failure.board}." if failure.board_id != cell.board.id else ""
+            )
             headline, detail = verdict.headline, join_sentences(twin, verdict.detail, _what_stays(cell))
             fixes = fix_offers(self._bridge, self._parent, [failure])
         else:
@@ -105,7 +109,9 @@ class CellMessages:
             return cell.board.problem or f"{cell.board.name} has not been reached yet."
         if build and build.is_active and not cell.is_in_place:
             warning = progress_of(self._bridge, build).memory_warning
-            return join_sentences(f"{joined(look.detail, look.figure) or look.label}.", warning, _what_stays(cell))
+            return join_sentences(
+                f"{joined(look.detail, look.figure) or look.label}.", warning, _what_stays(cell)
+            )
         if cell.is_in_place:
             return _installed_detail(cell, look)
         sentences = [cell.obstacle.text if cell.obstacle else cell_detail(cell), _what_stays(cell)]
@@ -157,7 +163,9 @@ def _installed_detail(cell: Cell, look: CellLook) -> str:
         f"The newest version is {newest}." if cell.version not in (None, newest) else None,
         checks_text(build) if build and not cell.is_unchecked else None,
         cell_detail(cell),
-        "If an application was running when this engine was installed, restart it." if needs_restart else None,
+        "If an application was running when this engine was installed, restart it."
+        if needs_restart
+        else None,
     )
 
 

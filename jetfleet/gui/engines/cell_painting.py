@@ -7,7 +7,7 @@ from PySide6.QtCore import QRect, QRectF, QSize, Qt
 from PySide6.QtGui import QPainter, QPen
 from PySide6.QtWidgets import QHeaderView, QWidget
 
-from jetfleet.gui.engines.cell_look import CellLook
+from jetfleet.gui.core.cell_look import CellLook
 from jetfleet.gui.theme.colours import TINT, Surface, Tone, colour
 from jetfleet.gui.theme.fonts import TextStyle
 from jetfleet.gui.theme.icons import draw_icon

@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QSizePolicy, QStyle, QStyledItemDelegate, QStyleOp
 from jetfleet.boards.board import Board
 from jetfleet.fleet.events import Snapshot
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.engines.cell_look import CellLook
+from jetfleet.gui.core.cell_look import CellLook
 from jetfleet.gui.engines.cell_painting import (
     CELL_MARGIN,
     DOT_ROOM,
@@ -54,7 +54,8 @@ class EngineGrid(QTableView):
     chosen = Signal()
 
     def __init__(self, bridge: Bridge) -> None:
-        super().__init__(showGrid=False, tabKeyNavigation=False, cornerButtonEnabled=False)
+        super().__init__(showGrid=False, cornerButtonEnabled=False)
+        self.setTabKeyNavigation(False)
         self.cells = GridModel(bridge, self)
         self._delegate = _CellDelegate(self.cells)
         self._placeholder = EmptyState(self)
@@ -79,7 +80,9 @@ class EngineGrid(QTableView):
             self._fit_boards()
             self._fit_columns()
             self._select_again(current)
-        why_empty = "Every engine is ready." if only_unready and not words else "No engine matches the filter."
+        why_empty = (
+            "Every engine is ready." if only_unready and not words else "No engine matches the filter."
+        )
         self._placeholder.show("" if self.cells.boards and self.cells.models else why_empty)
         self.refresh()
 
@@ -88,7 +91,9 @@ class EngineGrid(QTableView):
         rows = _in_view(self.rowAt(0), self.rowAt(self.viewport().height()), len(self.cells.boards))
         columns = _in_view(self.columnAt(0), self.columnAt(self.viewport().width()), len(self.cells.models))
         painted = self._delegate.painted
-        self._delegate.painted = {place: painted[place] for place in product(rows, columns) if place in painted}
+        self._delegate.painted = {
+            place: painted[place] for place in product(rows, columns) if place in painted
+        }
         for place, look in self._delegate.painted.items():
             if self.cells.look_at(*place) != look:
                 self.update(self.cells.index(*place))

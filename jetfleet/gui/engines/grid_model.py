@@ -8,11 +8,11 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 from jetfleet.boards.board import Board
 from jetfleet.fleet.events import Snapshot
 from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.core.cell_look import CellLook, joined, look_of
 from jetfleet.gui.core.filters import filtered_grid
-from jetfleet.gui.engines.cell_look import CellLook, joined, look_of
 from jetfleet.gui.engines.cell_painting import NOT_ASSIGNED, Heading
 from jetfleet.gui.theme.colours import state_tone
-from jetfleet.gui.widgets.record_table import NO_PARENT, Index, natural_order, plain_tooltip
+from jetfleet.gui.widgets.record_table import NO_PARENT, Index, plain_tooltip
 from jetfleet.messages.boards_and_builds import module_text
 from jetfleet.models.option_words import precision_text
 from jetfleet.models.version import ModelVersion
@@ -40,8 +40,6 @@ class GridModel(QAbstractTableModel):
     def show_lab(self, snapshot: Snapshot, words: Sequence[str], only_unready: bool) -> bool:
         """Takes the lab's state, and returns whether the rows or the columns are others than before."""
         boards, models = filtered_grid(snapshot, words, only_unready)
-        boards = sorted(boards, key=lambda board: natural_order(board.name))
-        models = sorted(models, key=lambda model: natural_order(model.name))
         is_reshaped = _shape(boards, models) != _shape(self.boards, self.models)
         if is_reshaped:
             self.beginResetModel()

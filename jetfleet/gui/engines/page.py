@@ -6,9 +6,9 @@ from PySide6.QtWidgets import QCheckBox, QSizePolicy
 
 from jetfleet.fleet.events import Snapshot
 from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.core.cell_look import build_of
 from jetfleet.gui.engines.cell_history import CellHistory
 from jetfleet.gui.engines.cell_messages import CellMessages
-from jetfleet.gui.engines.cell_look import build_of
 from jetfleet.gui.engines.grid import EngineGrid
 from jetfleet.gui.theme.painting import line_height
 from jetfleet.gui.theme.spacing import GAP, NEAR
@@ -91,7 +91,9 @@ class EnginesPage(Page):
         position = self.grid.current_position() if has_room else None
         if position:
             board, model, _ = position
-            self.history.show_builds(self.bridge.snapshot, board.id, model.name, f"{model.name} on {board.name}")
+            self.history.show_builds(
+                self.bridge.snapshot, board.id, model.name, f"{model.name} on {board.name}"
+            )
         self.history.setVisible(bool(position))
         self._stack.setStretchFactor(self._grid_card, 0 if position else 1)
         self._stack.setStretchFactor(self.history, 1)

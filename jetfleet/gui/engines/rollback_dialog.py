@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QComboBox, QLabel, QWidget
+from PySide6.QtWidgets import QComboBox, QWidget
 
 from jetfleet.api.records.builds import BuildInfo
 from jetfleet.builders.build_record import Build, ExistingEngine
@@ -12,14 +12,14 @@ from jetfleet.errors import JetfleetError
 from jetfleet.fleet.builds.validate import ApprovalNeededError
 from jetfleet.fleet.parallel import for_each
 from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.core.cell_look import capitalised, installed_engine, joined, latency_words
 from jetfleet.gui.lab.approval_dialog import ApprovalDialog
 from jetfleet.gui.theme.colours import Tone
-from jetfleet.gui.widgets.sudo_dialog import SudoDialog
-from jetfleet.messages.boards_and_builds import kept_text
-from jetfleet.gui.engines.cell_look import capitalised, installed_engine, joined, latency_words
 from jetfleet.gui.theme.fonts import TextStyle
 from jetfleet.gui.widgets.controls import column, label
 from jetfleet.gui.widgets.row_list import when_text
+from jetfleet.gui.widgets.sudo_dialog import SudoDialog
+from jetfleet.messages.boards_and_builds import kept_text
 from jetfleet.messages.window_words import for_window
 from jetfleet.planning.engine_status import Cell
 from jetfleet.text import size_text
@@ -69,7 +69,9 @@ class RollbackDialog(SudoDialog):
                 field = QComboBox()
                 field.setAccessibleName(f"The earlier engine of {cell.model.name} on {cell.board.name}")
                 for source in kept:
-                    field.addItem(choice_text(source, installs.get((cell.board.id, source.sha256))), source.sha256)
+                    field.addItem(
+                        choice_text(source, installs.get((cell.board.id, source.sha256))), source.sha256
+                    )
                 self.choices.append((cell, field))
             else:
                 why_none = for_window(str(kept or "This board has no earlier engine."))

@@ -8,11 +8,11 @@ from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableWidgetItem, QWidget
 
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.widgets.forms import FormDialog
-from jetfleet.gui.widgets.record_table import Index, plain_tooltip, tidy_table
 from jetfleet.gui.theme.colours import Surface, Tone, colour
 from jetfleet.gui.theme.painting import line_height
 from jetfleet.gui.theme.style import set_ink
+from jetfleet.gui.widgets.forms import FormDialog
+from jetfleet.gui.widgets.record_table import Index, plain_tooltip, tidy_table
 from jetfleet.messages.window_words import for_window
 from jetfleet.planning.assignments import all_targets
 

@@ -7,11 +7,11 @@ from PySide6.QtCore import QTimer, Signal
 
 from jetfleet.errors import describe
 from jetfleet.fleet.models.edit import plan_with
-from jetfleet.messages.window_words import for_window
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.callout import Callout, Message
 from jetfleet.messages.plan import rebuild_forecast
+from jetfleet.messages.window_words import for_window
 from jetfleet.models.option_words import plain_changes
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.plan import Plan
@@ -62,7 +62,9 @@ class ChangePreview(Callout):
         self._complete(wanted, rebuild_forecast(plan), Tone.WARNING if plan.blocked else Tone.BUSY)
 
     def _show_no_plan(self, wanted: object, error: Exception) -> None:
-        self._complete(wanted, f"jetfleet cannot tell what will be rebuilt. {for_window(describe(error))}", Tone.WARNING)
+        self._complete(
+            wanted, f"jetfleet cannot tell what will be rebuilt. {for_window(describe(error))}", Tone.WARNING
+        )
 
     def _complete(self, wanted: object, detail: str, tone: Tone) -> None:
         if wanted is self._wanted and self.message:

@@ -11,13 +11,12 @@ from PySide6.QtWidgets import QBoxLayout, QScrollArea, QWidget
 from jetfleet.fleet.models.history import PastVersion, boards_by_version, model_history
 from jetfleet.fleet.models.interface import Tensor, read_interface
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.engines.cell_look import build_of, capitalised, joined, look_of
+from jetfleet.gui.core.cell_look import build_of, capitalised, joined, look_of
 from jetfleet.gui.models.standing import standing_of
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.painting import line_height
 from jetfleet.gui.theme.spacing import GAP
 from jetfleet.gui.widgets.controls import column, row
-from jetfleet.gui.widgets.record_table import natural_order
 from jetfleet.gui.widgets.row_list import Row, RowCard, when_text
 from jetfleet.messages.boards_and_builds import builder_text, module_text
 from jetfleet.models.network import FORMAT_NAMES
@@ -69,8 +68,7 @@ class ModelDetails(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def show_model(self, model: ModelVersion, cells: Sequence[Cell]) -> None:
-        ordered = sorted(cells, key=lambda cell: natural_order(cell.board.name))
-        self._cells = {cell.board.id: cell for cell in ordered}
+        self._cells = {cell.board.id: cell for cell in cells}
         self.boards.note.setText(standing_of(cells).text if cells else "")
         self.boards.list.show_rows([*self._cells], self._board_row)
         if model != self._model:
@@ -100,7 +98,9 @@ class ModelDetails(QScrollArea):
     def _show_stored(self) -> None:
         versions, inputs, outputs = self._stored
         boards = boards_by_version(self._cells.values())
-        self.versions.list.show_all([_version_row(each, boards.get(each.model.number, [])) for each in versions])
+        self.versions.list.show_all(
+            [_version_row(each, boards.get(each.model.number, [])) for each in versions]
+        )
         self.tensors.list.show_all(
             [*(_tensor_row(each, is_input=True) for each in inputs), *map(_tensor_row, outputs)]
         )

@@ -13,27 +13,27 @@ from jetfleet.boards.board import Board
 from jetfleet.builders.base import Finding
 from jetfleet.builders.registry import findings
 from jetfleet.errors import InputError
+from jetfleet.fleet.models.edit import edited_options
 from jetfleet.fleet.models.model_source import ModelSource, draft_version
 from jetfleet.fleet.sync.preview import sync_exposures
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.sync_runner import start_sync
+from jetfleet.gui.models.change_preview import ChangePreview
 from jetfleet.gui.models.form import Entries, ModelForm
 from jetfleet.gui.models.source_picker import SourcePicker
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.theme.style import Role, set_role
 from jetfleet.gui.widgets.board_checklist import BoardChecklist
 from jetfleet.gui.widgets.key_prompt import ask_about_keys
 from jetfleet.gui.widgets.prompts import choose_file, choose_files, choose_folder
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
 from jetfleet.messages.boards_and_builds import findings_texts
-from jetfleet.models.formats.detect import CONFIG_SUFFIXES, MODEL_SUFFIXES
-from jetfleet.fleet.models.edit import edited_options
-from jetfleet.gui.models.change_preview import ChangePreview
-from jetfleet.gui.theme.colours import Tone
-from jetfleet.gui.theme.style import Role, set_role
 from jetfleet.messages.window_words import for_window
+from jetfleet.models.formats.detect import CONFIG_SUFFIXES, MODEL_SUFFIXES
 from jetfleet.models.option_rules import changes_between
 from jetfleet.models.option_words import plain_changes
-from jetfleet.planning.model_cells import ModelCells
 from jetfleet.models.version import ModelVersion
+from jetfleet.planning.model_cells import ModelCells
 from jetfleet.planning.plan import SyncOptions
 
 MODEL_FILTER = (
@@ -45,7 +45,9 @@ _MAX_FINDINGS = 3
 
 
 class ModelDialog(SudoDialog):
-    def __init__(self, bridge: Bridge, parent: QWidget, file: str, stored: ModelVersion | None = None) -> None:
+    def __init__(
+        self, bridge: Bridge, parent: QWidget, file: str, stored: ModelVersion | None = None
+    ) -> None:
         """`file` may be only "BOARD:". The user then completes the path on that board.
 
         With `stored`, the dialog makes the next version of that model, and `file` may be empty.
@@ -191,7 +193,8 @@ class ModelDialog(SudoDialog):
             by_board, texts = {}, [f"The boards cannot be checked yet. {error}"]
         self._checklist.show_findings(by_board)
         self.ui.boards_hint.setText(
-            for_window("\n".join(texts)) or "The model is assigned to the ticked boards. Twins share one build."
+            for_window("\n".join(texts))
+            or "The model is assigned to the ticked boards. Twins share one build."
         )
         self._show_outcome()
 
@@ -243,10 +246,14 @@ class ModelDialog(SudoDialog):
         if changes_between(earlier, draft):
             self.preview.show_draft(earlier, draft, {board.id for board in self._checklist.ticked()})
         elif self.form.attachments().key:
-            self.preview.show_text("A new key", f"{earlier.name} stays at version {earlier.number}.", Tone.BUSY)
+            self.preview.show_text(
+                "A new key", f"{earlier.name} stays at version {earlier.number}.", Tone.BUSY
+            )
         else:
             self.is_unchanged = True
-            self.preview.show_text("Nothing has changed", f"{earlier.name} stays at version {earlier.number}.")
+            self.preview.show_text(
+                "Nothing has changed", f"{earlier.name} stays at version {earlier.number}."
+            )
 
     def _add_only(self) -> None:
         self._add([])

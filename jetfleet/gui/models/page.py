@@ -10,7 +10,7 @@ from PySide6.QtWidgets import QWidget
 from jetfleet.fleet.events import Snapshot
 from jetfleet.fleet.models.add_remove import removal_losses
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.engines.cell_look import joined
+from jetfleet.gui.core.cell_look import joined
 from jetfleet.gui.models.details import ModelDetails, model_facts
 from jetfleet.gui.models.standing import standing_of
 from jetfleet.gui.theme.colours import Tone
@@ -24,7 +24,6 @@ from jetfleet.gui.widgets.forms import offer_in_menu
 from jetfleet.gui.widgets.loss_list import losses_text
 from jetfleet.gui.widgets.page import Page, dotted
 from jetfleet.gui.widgets.prompts import choose_file, confirm
-from jetfleet.gui.widgets.record_table import natural_order
 from jetfleet.gui.widgets.row_list import Row, RowList
 from jetfleet.messages.window_words import for_window
 from jetfleet.models.option_words import precision_text
@@ -60,7 +59,9 @@ class ModelsPage(Page):
         content.setStretch(1, 1)
         content.setAlignment(Qt.AlignmentFlag.AlignLeft)
         self.set_content(content)
-        offer_in_menu(self.list, [self.edit_button, self.build_button, self.assign_button, self.remove_button])
+        offer_in_menu(
+            self.list, [self.edit_button, self.build_button, self.assign_button, self.remove_button]
+        )
         self.list.selectionModel().currentChanged.connect(self._show_selected)
         self.list.opened.connect(self._edit)
         self.search.textChanged.connect(self._show_list)
@@ -96,8 +97,7 @@ class ModelsPage(Page):
 
     def show_lab(self, snapshot: Snapshot) -> None:
         self.set_empty(not snapshot.models)
-        ordered = sorted(snapshot.models, key=lambda model: natural_order(model.name))
-        self._models = {model.name: model for model in ordered}
+        self._models = {model.name: model for model in snapshot.models}
         self._cells = ModelCells(snapshot.plan, snapshot.models)
         for each in (self.from_board_button, self.assign_button):
             each.setEnabled(bool(snapshot.boards))
@@ -197,7 +197,9 @@ def _words(model: ModelVersion) -> str:
 
 
 def _summary(snapshot: Snapshot) -> str:
-    unassigned = len({model.name for model in snapshot.models} - {each.model for each in snapshot.assignments})
+    unassigned = len(
+        {model.name for model in snapshot.models} - {each.model for each in snapshot.assignments}
+    )
     return dotted(
         counted(len(snapshot.models), "model"),
         size_text(sum(model.size for model in snapshot.models)),

@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from jetfleet.gui.engines.cell_look import REBUILD_ICON
+from jetfleet.gui.core.cell_look import REBUILD_ICON
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.icons import TONE_ICONS
 from jetfleet.planning.engine_status import Cell, CellState

@@ -1,4 +1,4 @@
-"""Reads the inputs and outputs of an ONNX file. It seeks past the weights, so the file's size is no matter."""
+"""Reads the inputs and outputs of an ONNX file. It seeks past the weights, and never loads them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -9,13 +9,12 @@ from jetfleet.models.formats.protobuf_fields import fields_of, texts
 
 # These are the field numbers and the values of TensorProto.DataType in onnx.proto.
 _GRAPH, _INPUT, _OUTPUT = 7, 11, 12
-_TYPES = dict(
-    enumerate(
-        "FP32 UINT8 INT8 UINT16 INT16 INT32 INT64 string bool FP16 FP64 UINT32 UINT64 complex64 complex128 "
-        "BF16 FP8 FP8 FP8 FP8 UINT4 INT4 FP4".split(),
-        start=1,
-    )
+_TYPE_NAMES = (
+    *("FP32", "UINT8", "INT8", "UINT16", "INT16", "INT32", "INT64", "string", "bool", "FP16", "FP64"),
+    *("UINT32", "UINT64", "complex64", "complex128", "BF16", "FP8", "FP8", "FP8", "FP8"),
+    *("UINT4", "INT4", "FP4"),
 )
+_TYPES = dict(enumerate(_TYPE_NAMES, start=1))
 _VARINT, _WITH_LENGTH = 0, 2
 _FIXED_LENGTHS = {1: 8, 5: 4}
 _LONGEST_VARINT = 10

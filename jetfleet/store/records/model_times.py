@@ -8,6 +8,6 @@ from jetfleet.store.db.tables import model_versions
 
 def version_times(database: Database, name: str) -> dict[int, float]:
     """Returns the time of each version by its number."""
-    query = sa.select(model_versions.c["number", "created_at"]).where(model_versions.c.name == name)
+    query = sa.select(*model_versions.c["number", "created_at"]).where(model_versions.c.name == name)
     with database.reading() as connection:
-        return {number: created_at for number, created_at in connection.execute(query)}
+        return {row.number: row.created_at for row in connection.execute(query)}
