@@ -235,12 +235,12 @@ def rebuild_forecast(plan: Plan) -> str:
     def sentence(text: str, cells: Sequence[Cell]) -> str:
         return text.format(listed([cell.board.name for cell in cells])) if cells else ""
 
-    builds = plan.doing(Action.BUILD, Action.FOLLOW)
+    builds, minutes = plan.doing(Action.BUILD, Action.FOLLOW), max(1, round(plan.estimate.seconds / 60))
     return join_sentences(
         sentence("The engine is built on {}.", builds) or "No engine has to be built.",
         sentence("It is copied to {}.", plan.doing(Action.COPY, Action.FETCH, Action.WAIT)),
         sentence("The installed engine is checked again on {}.", plan.doing(Action.CHECK)),
-        _estimate_text(plan) if builds and not plan.estimate.unknown_builds else None,
+        f"That takes about {minutes} min." if builds and not plan.estimate.unknown_builds else None,
         sentence("It cannot be installed on {}.", [cell for cell in plan.cells if cell.obstacle]),
     )
 

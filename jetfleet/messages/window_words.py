@@ -1,4 +1,7 @@
-"""Rewords a message for the window, which names no command-line flags and no commands."""
+"""Rewords a message for the window, which names no command-line flags and no commands.
+
+It keeps all the advice, as a dialog needs. `plain_text.py` shortens a message.
+"""
 
 import re
 
@@ -11,7 +14,6 @@ _REWORDINGS = (
     (r", which `jetfleet [^`]*` lists", ""),
     (r"with `jetfleet [^`]*`, or with (\w+) in the window", r"with \1"),
     (r"To allow this, confirm when `build`.*?`\.", "Rebuild asks whether you allow this."),
-    (r"\bBuild [0-9a-f]{8} on ", "The build on "),
     (r"\b([Tt])he next sync\b", r"\1he next rebuild"),
     # A sentence that is left with a command has no meaning in the window.
     (r"(?<=\.) [A-Z][^.`]*`jetfleet [^`]*`[^.`]*\.", ""),

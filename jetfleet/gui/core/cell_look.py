@@ -9,7 +9,7 @@ from jetfleet.gui.core.build_progress import progress_of, time_left_text
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.icons import TONE_ICONS, WAITING_ICON
 from jetfleet.messages.plan import reason_headline
-from jetfleet.messages.verdicts import cause_label
+from jetfleet.messages.verdicts import cause_label, caveat_label, has_caveat
 from jetfleet.models.option_words import precision_text
 from jetfleet.planning.application import ApplicationState
 from jetfleet.planning.engine_status import Action, Cell, CellState, Obstacle, Reason
@@ -65,12 +65,17 @@ def latency_words(build: Build | None) -> str:
     return f"{latency:.{2 if latency < 10 else 1 if latency < 100 else 0}f} ms"
 
 
+def has_any_caveat(cell: Cell) -> bool:
+    """Returns whether a ready engine is amber. Its build may add a caveat, such as a retry."""
+    return cell.has_caveat or bool(cell.build and has_caveat(cell.build))
+
+
 def build_of(cell: Cell) -> Build | None:
     """Returns the cell's build, or the build on a twin board that the cell is waiting for."""
     return (cell.step and cell.step.build) or cell.build
 
 
-def installed_engine(cell: Cell) -> str:
+def installed_engine(cell: Cell, prefix: str = "v") -> str:
     """Returns the version and the precision that the board really has, or nothing if they are unknown."""
     version, installer = cell.installed_version, cell.installer or cell.hold
     if installer:
@@ -79,7 +84,7 @@ def installed_engine(cell: Cell) -> str:
         # With a fallback, only the build knows which precision this board got.
         is_known = cell.is_in_place and not cell.model.options.fp16_fallback
         precision = precision_text(cell.model) if is_known else ""
-    return joined(f"v{version}" if version else None, precision)
+    return joined(f"{prefix}{version}" if version else None, precision)
 
 
 def _look(bridge: Bridge, cell: Cell, obstacle: Obstacle | None) -> CellLook:
@@ -111,7 +116,7 @@ def _with_icon(label: str, tone: Tone, detail: str, figure: str) -> CellLook:
 
 def _ready(cell: Cell) -> CellLook:
     engine = installed_engine(cell) or "An engine made elsewhere"
-    if not cell.has_caveat:
+    if not has_any_caveat(cell):
         return _with_icon("Ready", Tone.GOOD, engine, latency_words(cell.build))
     caveats = {
         "partly checked" if cell.comparison == PARTLY_COMPARED else "not checked": cell.is_unchecked,
@@ -119,7 +124,8 @@ def _ready(cell: Cell) -> CellLook:
         "rolled back": cell.hold,
         "reduced": cell.build and cell.build.reduced_workspace_mb,
     }
-    label = ", ".join(["Ready", *filter(caveats.get, caveats)])
+    of_build = caveat_label(cell.build) if cell.build else None
+    label = f"Ready, {', '.join(filter(caveats.get, caveats)) or of_build}"
     icon = ROLLBACK_ICON if cell.hold else TONE_ICONS[Tone.WARNING]
     return CellLook(label, Tone.WARNING, icon, engine, latency_words(cell.build))
 

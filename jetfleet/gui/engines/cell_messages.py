@@ -8,17 +8,19 @@ from PySide6.QtWidgets import QApplication, QWidget
 
 from jetfleet.boards.board import Board
 from jetfleet.builders.build_record import Build
+from jetfleet.diagnosis.figures import AGREES
 from jetfleet.gui.builds.fix_offers import fix_offers
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.build_progress import progress_of
-from jetfleet.gui.core.cell_look import CellLook, build_of, capitalised, installed_engine, joined, look_of
+from jetfleet.gui.core.cell_look import CellLook, build_of, installed_engine, joined, look_of
 from jetfleet.gui.engines.cell_actions import CellActions, active_builds
 from jetfleet.gui.engines.grid import EngineGrid
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.callout import Message, Offer
-from jetfleet.messages.boards_and_builds import checks_text, join_sentences
+from jetfleet.messages.boards_and_builds import join_sentences
+from jetfleet.messages.plain_text import plain_sentences
 from jetfleet.messages.plan import cell_detail, step_text
-from jetfleet.messages.verdicts import verdict_of
+from jetfleet.messages.verdicts import verdict_of, verdict_of_obstacle
 from jetfleet.messages.window_words import for_window
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.application import ApplicationState
@@ -87,21 +89,23 @@ class CellMessages:
 
     def _about_cell(self, cell: Cell) -> Message:
         look, failure = look_of(self._bridge, cell), _failure_of(cell)
-        if failure and look.tone is Tone.BAD:
-            verdict = verdict_of(failure)
-            twin = (
-                f"The build failed on its twin {failure.board}." if failure.board_id != cell.board.id else ""
-            )
+        is_settled = cell.board.state == "online" and not self._bridge.is_waiting(cell)
+        if failure and is_settled:
+            verdict, is_own = verdict_of(failure), failure.board_id == cell.board.id
+            twin = None if is_own else f"The build failed on its twin {failure.board}."
             headline, detail = verdict.headline, join_sentences(twin, verdict.detail, _what_stays(cell))
-            fixes = fix_offers(self._bridge, self._parent, [failure])
+            fixes = fix_offers(self._bridge, self._parent, [failure]) or self._fixes(cell)
         else:
-            headline, detail, fixes = look.label, self._detail(cell, look), self._fixes(cell)
+            headline, fixes = look.label, self._fixes(cell)
+            detail = " ".join(plain_sentences(for_window(self._detail(cell, look))))
+            if is_settled and cell.obstacle and not cell.conflict:
+                headline += f". {verdict_of_obstacle(cell.obstacle).headline}"
         if cell.board.state == "online" and _may_want_rollback(cell):
             fixes = [self._roll_back, *fixes]
         show_build = self._show_build(cell)
         offers = [show_build, *fixes] if show_build.act else fixes
         title = f"{cell.model.name} on {cell.board.name}: {headline}"
-        return Message(look.tone, title, for_window(detail), offers, look.icon)
+        return Message(look.tone, title, detail, offers, look.icon)
 
     def _detail(self, cell: Cell, look: CellLook) -> str:
         build, step = cell.build, cell.step
@@ -156,12 +160,12 @@ def _may_want_rollback(cell: Cell) -> bool:
 
 def _installed_detail(cell: Cell, look: CellLook) -> str:
     build, newest = cell.build, cell.model.number
-    figures = joined(look.detail.replace("v", "Version ", 1) if cell.version else "", look.figure)
+    figures = joined(installed_engine(cell, "Version "), look.figure)
     needs_restart = build and build.restart_needed and not cell.application
     return join_sentences(
         figures and f"{figures}.",
         f"The newest version is {newest}." if cell.version not in (None, newest) else None,
-        checks_text(build) if build and not cell.is_unchecked else None,
+        "Its outputs agree with ONNX Runtime’s." if cell.comparison == AGREES else None,
         cell_detail(cell),
         "If an application was running when this engine was installed, restart it."
         if needs_restart
@@ -170,9 +174,7 @@ def _installed_detail(cell: Cell, look: CellLook) -> str:
 
 
 def _what_stays(cell: Cell) -> str:
-    if not cell.installed_version:
-        return ""
-    return capitalised(f"the board still has {installed_engine(cell).replace('v', 'version ', 1)}.")
+    return f"The board still has version {version}." if (version := cell.installed_version) else ""
 
 
 def _only_if(condition: Sequence[object] | bool, offer: Offer) -> Offer:

@@ -15,7 +15,6 @@ from jetfleet.gui.theme.painting import (
     CENTRE,
     RIGHT,
     draw_dot,
-    draw_progress,
     draw_text,
     fill_rounded,
     line_height,
@@ -43,6 +42,8 @@ def two_lines_height() -> int:
 def paint_cell(painter: QPainter, rect: QRect, look: CellLook | None, is_selected: bool) -> None:
     """Paints a cell. It has no look if the model is not assigned to the board."""
     area = QRectF(rect).adjusted(CELL_MARGIN, CELL_MARGIN, -CELL_MARGIN, -CELL_MARGIN)
+    # The style has put its own colour behind a selected cell, which would change the tint.
+    painter.fillRect(rect, colour(Surface.CARD))
     painter.setRenderHint(QPainter.RenderHint.Antialiasing)
     if look:
         fill_rounded(painter, area, look.tone, CONTROL_RADIUS, TINT)
@@ -55,7 +56,9 @@ def paint_cell(painter: QPainter, rect: QRect, look: CellLook | None, is_selecte
 
 
 def _paint_look(painter: QPainter, area: QRectF, look: CellLook) -> None:
-    inner = area.adjusted(NEAR, 0, -NEAR, -_BAR_HEIGHT if look.is_running else 0)
+    # The bar gets a gap above it if the row is tall enough.
+    bar_gap = min(TIGHT, (area.height() - two_lines_height()) / 4 - 2)
+    inner = area.adjusted(NEAR, 0, -NEAR, -_BAR_HEIGHT - bar_gap - 1 if look.is_running else 0)
     first, second = _two_lines(inner)
     draw_icon(painter, first.left(), first.center().y(), look.icon, look.tone)
     draw_text(painter, first.adjusted(ICON + TIGHT + 1, 0, 0, 0), look.label, TextStyle.STRONG, look.tone)
@@ -64,8 +67,12 @@ def _paint_look(painter: QPainter, area: QRectF, look: CellLook) -> None:
         second.setRight(second.right() - taken - NEAR)
     draw_text(painter, second, look.detail, TextStyle.SMALL)
     if look.is_running:
-        bar = QRectF(inner.left(), second.bottom() + 1, inner.width(), _BAR_HEIGHT)
-        draw_progress(painter, bar, look.fraction, look.tone)
+        bar = QRectF(inner.left(), second.bottom() + bar_gap, inner.width(), _BAR_HEIGHT)
+        # The usual grey track would not show on the tint.
+        fill_rounded(painter, bar, look.tone, _BAR_HEIGHT / 2, 2 * TINT)
+        if look.fraction is not None:
+            bar.setWidth(max(_BAR_HEIGHT, bar.width() * look.fraction))
+            fill_rounded(painter, bar, look.tone, _BAR_HEIGHT / 2)
 
 
 def _outline(painter: QPainter, area: QRectF, pen: QPen) -> None:

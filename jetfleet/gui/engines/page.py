@@ -7,18 +7,17 @@ from PySide6.QtWidgets import QCheckBox, QSizePolicy
 from jetfleet.fleet.events import Snapshot
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.cell_look import build_of
-from jetfleet.gui.engines.cell_history import CellHistory
 from jetfleet.gui.engines.cell_messages import CellMessages
 from jetfleet.gui.engines.grid import EngineGrid
 from jetfleet.gui.theme.painting import line_height
 from jetfleet.gui.theme.spacing import GAP, NEAR
 from jetfleet.gui.theme.style import Role
+from jetfleet.gui.widgets.build_history import BuildHistoryCard
 from jetfleet.gui.widgets.callout import Callout, menu_of
 from jetfleet.gui.widgets.controls import button, card, column, filter_field
 from jetfleet.gui.widgets.page import Page, dotted
 from jetfleet.messages.plan import step_counts
 from jetfleet.planning.engine_status import Action
-from jetfleet.text import counted
 
 _PROGRESS_EVERY_MS = 500
 # The history is shown if the page is this many lines taller than the grid. The title and the details need 11.
@@ -40,7 +39,8 @@ class EnginesPage(Page):
         self.rebuild_all_button.setToolTip("Review and run the plan for the whole lab (Ctrl+R)")
         self.set_controls(self.search, self.only_unready, self.assign_button, self.rebuild_all_button)
         self.grid = EngineGrid(bridge)
-        self.details, self.history = Callout(fills_main_button=False), CellHistory(bridge)
+        self.details = Callout(fills_main_button=False)
+        self.history = BuildHistoryCard(bridge, "History", "This board has no build of this model yet.")
         self.details.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Minimum)
         self._messages = CellMessages(bridge, self, self.grid)
         self._grid_card = card(column(self.grid), NEAR)
@@ -91,9 +91,11 @@ class EnginesPage(Page):
         position = self.grid.current_position() if has_room else None
         if position:
             board, model, _ = position
+            builds = self.bridge.snapshot.builds
             self.history.show_builds(
-                self.bridge.snapshot, board.id, model.name, f"{model.name} on {board.name}"
+                each for each in builds if each.board_id == board.id and each.model == model.name
             )
+            self.history.note.setText(f"{model.name} on {board.name}")
         self.history.setVisible(bool(position))
         self._stack.setStretchFactor(self._grid_card, 0 if position else 1)
         self._stack.setStretchFactor(self.history, 1)
@@ -120,11 +122,13 @@ def _summary(bridge: Bridge) -> str:
     online = [board.id for board in snapshot.boards if board.state == "online"]
     ready = sum(plan.ready_by_board[each] for each in online)
     unchecked = sum(plan.unchecked_by_board[each] for each in online)
+    absent = [board.id for board in snapshot.boards if board.state != "online"]
+    blocked = plan.blocked - sum(cell.step is None for each in absent for cell in plan.rows.get(each, ()))
     active, steps = plan.actions[Action.FOLLOW], ", ".join(step_counts(plan))
     return dotted(
-        f"{ready} of {counted(len(plan.cells), 'engine')} ready",
-        f"{unchecked} with outputs not checked" if unchecked else None,
+        f"{ready} of {len(plan.cells)} ready",
+        f"{unchecked} not checked" if unchecked else None,
+        f"{blocked} failed or blocked" if blocked else None,
         f"{active} in progress" if active else None,
         steps and f"{'waiting' if bridge.syncs else 'to do'}: {steps}",
-        f"{plan.blocked} that Rebuild cannot fix" if plan.blocked else None,
     )

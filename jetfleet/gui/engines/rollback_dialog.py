@@ -16,6 +16,8 @@ from jetfleet.gui.core.cell_look import capitalised, installed_engine, joined, l
 from jetfleet.gui.lab.approval_dialog import ApprovalDialog
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.fonts import TextStyle
+from jetfleet.gui.theme.spacing import PADDING
+from jetfleet.gui.theme.style import set_ink
 from jetfleet.gui.widgets.controls import column, label
 from jetfleet.gui.widgets.row_list import when_text
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
@@ -34,6 +36,9 @@ class RollbackDialog(SudoDialog):
         super().__init__(bridge, parent, "rollback_dialog", "Roll back")
         self._cells = cells
         self.choices: list[tuple[Cell, QComboBox]] = []
+        for layout in (self.ui.layout(), self.ui.choices.layout()):
+            layout.setSpacing(PADDING)
+        set_ink(self.ui.text, Tone.NEUTRAL)
         self.ui.take_over.setVisible(any(cell.state == "conflict" for cell in cells))
         self.ui.ok_button.setEnabled(False)
         self.ui.ok_button.clicked.connect(self._confirm)
@@ -89,6 +94,8 @@ class RollbackDialog(SudoDialog):
         width = max(width, scroller.width())
         height = max(choices.heightForWidth(width), choices.minimumSizeHint().height())
         scroller.setMinimumSize(width, min(height, _MAX_LIST_HEIGHT))
+        # The message about the search is gone, and would leave a gap.
+        self.resize(self.width(), self.minimumHeight())
         self.grow_to_fit()
 
     def _confirm(self) -> None:
@@ -128,7 +135,7 @@ def choice_text(source: ExistingEngine, install: Build | None) -> str:
 
 def _subject(cell: Cell) -> QWidget:
     """Returns the label of a row, with the engine that the board has now."""
-    engine = joined(installed_engine(cell), latency_words(cell.installer))
+    engine = joined(installed_engine(cell, "version "), latency_words(cell.installer))
     lines = [label(f"{cell.model.name} on {cell.board.name}", TextStyle.STRONG)]
     if engine:
         lines.append(label(f"Now {engine}", TextStyle.SMALL, Tone.NEUTRAL))

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableW
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.theme.colours import Surface, Tone, colour
 from jetfleet.gui.theme.painting import line_height
+from jetfleet.gui.theme.spacing import GAP
 from jetfleet.gui.theme.style import set_ink
 from jetfleet.gui.widgets.forms import FormDialog
 from jetfleet.gui.widgets.record_table import Index, plain_tooltip, tidy_table
@@ -19,6 +20,7 @@ from jetfleet.planning.assignments import all_targets
 _TARGET, _PATH = range(2)
 # In lines of text.
 _TARGET_WIDTH = 21
+_MAX_ROWS = 9
 
 
 class _PathDelegate(QStyledItemDelegate):
@@ -47,6 +49,7 @@ class AssignDialog(FormDialog):
         ui.targets.setAccessibleName("Tags and boards")
         ui.targets.setColumnWidth(_TARGET, _TARGET_WIDTH * line_height())
         ui.targets.setItemDelegateForColumn(_PATH, _PathDelegate(self))
+        ui.layout().setSpacing(GAP)
         set_ink(ui.hint, Tone.NEUTRAL)
         ui.targets.itemChanged.connect(self._on_edited)
         ui.model.addItems([model.name for model in self._snapshot.models])
@@ -70,6 +73,8 @@ class AssignDialog(FormDialog):
         }
         self._targets = all_targets(snapshot.boards, self._stored)
         table.setRowCount(len(self._targets))
+        rows = min(len(self._targets), _MAX_ROWS + 0.5) + 1.25
+        table.setMinimumHeight(int(rows * table.verticalHeader().defaultSectionSize()))
         with QSignalBlocker(table):
             for row, target in enumerate(self._targets):
                 item, is_ticked = QTableWidgetItem(), target in self._stored or target in self._wanted_ids
@@ -116,5 +121,7 @@ class AssignDialog(FormDialog):
         self.work(partial(self.bridge.api.change_assignments, model, changed, removed), self._on_saved)
 
     def _on_saved(self, _: None) -> None:
-        self.bridge.engines_wanted.emit()
+        # The Models and Engines pages show the new assignments themselves.
+        if not ((page := self.parentWidget()) and page.isVisible()):
+            self.bridge.engines_wanted.emit()
         self.accept()

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QScrollArea, QWidget
+from PySide6.QtWidgets import QBoxLayout, QScrollArea, QSizePolicy, QWidget
 
 from jetfleet.fleet.models.history import PastVersion, boards_by_version, model_history
 from jetfleet.fleet.models.interface import Tensor, read_interface
@@ -16,6 +17,7 @@ from jetfleet.gui.models.standing import standing_of
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.painting import line_height
 from jetfleet.gui.theme.spacing import GAP
+from jetfleet.gui.widgets.build_history import BuildHistoryCard
 from jetfleet.gui.widgets.controls import column, row
 from jetfleet.gui.widgets.row_list import Row, RowCard, when_text
 from jetfleet.messages.boards_and_builds import builder_text, module_text
@@ -27,7 +29,9 @@ from jetfleet.store.store import Store
 from jetfleet.text import counted, size_text
 
 # These are in lines of text. In a narrower view, the cards stand in one column.
-_TWO_COLUMNS_WIDTH, _LEAST_CARD_HEIGHT = 42, 11
+_TWO_COLUMNS_WIDTH = 42
+_CARD_HEIGHTS, _LEAST_HISTORY_HEIGHT = (6, 15), 7
+_MOST_BUILDS = 50
 
 
 class _Stored(NamedTuple):
@@ -52,6 +56,7 @@ class ModelDetails(QScrollArea):
         self.versions = RowCard("Versions")
         self.tensors = RowCard("Inputs and outputs", has_two_lines=False)
         self.options = RowCard("Options", has_two_lines=False)
+        self.history = BuildHistoryCard(bridge, "Builds", "This model has not been built yet.")
         self.boards.list.opened.connect(self._open_board)
         self._rows = [
             row(self.boards, self.versions, spacing=GAP),
@@ -60,9 +65,10 @@ class ModelDetails(QScrollArea):
         for layout in self._rows:
             layout.setStretch(0, 1)
             layout.setStretch(1, 1)
-        self._stack = column(*self._rows, spacing=GAP)
+        # The history takes the room that the other cards leave, whatever its own length is.
+        self.history.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
         content = QWidget()
-        content.setLayout(self._stack)
+        content.setLayout(column(*self._rows, self.history, spacing=GAP))
         self.setWidget(content)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
@@ -80,15 +86,29 @@ class ModelDetails(QScrollArea):
         self._show_stored()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        is_wide = self.width() >= _TWO_COLUMNS_WIDTH * line_height()
-        direction = QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom
-        for layout in self._rows:
-            layout.setDirection(direction)
-        for each in (self.boards, self.versions, self.tensors, self.options):
-            each.setMinimumHeight(0 if is_wide else _LEAST_CARD_HEIGHT * line_height())
-        self._stack.setStretch(0, 3 if is_wide else 1)
-        self._stack.setStretch(1, 2 if is_wide else 1)
+        self._fit_cards()
         super().resizeEvent(event)
+
+    def _fit_cards(self) -> None:
+        """Gives each card the height of its rows. Long lists share the page, and scroll."""
+        line, pairs = line_height(), ((self.boards, self.versions), (self.tensors, self.options))
+        least, most = (lines * line for lines in _CARD_HEIGHTS)
+        is_wide = self.width() >= _TWO_COLUMNS_WIDTH * line
+        direction = QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom
+        top, bottom = (max(least, *(each.full_height() for each in pair)) for pair in pairs)
+        room = self.height() - GAP
+        has_history = is_wide and room - top - bottom - GAP >= _LEAST_HISTORY_HEIGHT * line
+        if not has_history:
+            bottom = max(least, min(bottom, max(room - top, room * 2 // 5)))
+            top = max(least, room - bottom)
+        for layout, pair, height in zip(self._rows, pairs, (top, bottom), strict=True):
+            layout.setDirection(direction)
+            for each in pair:
+                each.setFixedHeight(height if is_wide else min(max(least, each.full_height()), most))
+        self.history.setVisible(has_history)
+        if has_history and (model := self._model):
+            builds = (each for each in self._bridge.snapshot.builds if each.model == model.name)
+            self.history.show_builds(islice(builds, _MOST_BUILDS), names_boards=True)
 
     def _take(self, model: ModelVersion, stored: _Stored) -> None:
         if model == self._model:
@@ -106,6 +126,7 @@ class ModelDetails(QScrollArea):
         )
         is_unlisted = bool(versions) and not (inputs or outputs)
         self.tensors.note.setText("The file does not list them" if is_unlisted else "")
+        self._fit_cards()
 
     def _board_row(self, board_id: str) -> Row:
         cell = self._cells[board_id]

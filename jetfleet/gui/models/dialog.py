@@ -5,8 +5,9 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path, PurePath
 
-from PySide6.QtCore import Qt, QTimer
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QFormLayout, QLineEdit, QSizePolicy, QWidget
 
 from jetfleet.api.records.models import AddedModelInfo
 from jetfleet.boards.board import Board
@@ -22,7 +23,9 @@ from jetfleet.gui.models.change_preview import ChangePreview
 from jetfleet.gui.models.form import Entries, ModelForm
 from jetfleet.gui.models.source_picker import SourcePicker
 from jetfleet.gui.theme.colours import Tone
-from jetfleet.gui.theme.style import Role, set_role
+from jetfleet.gui.theme.spacing import GAP, MARGIN, NEAR
+from jetfleet.gui.widgets.forms import USUAL_FRAME
+from jetfleet.gui.theme.style import Role, set_ink, set_role
 from jetfleet.gui.widgets.board_checklist import BoardChecklist
 from jetfleet.gui.widgets.key_prompt import ask_about_keys
 from jetfleet.gui.widgets.prompts import choose_file, choose_files, choose_folder
@@ -41,7 +44,7 @@ MODEL_FILTER = (
     f"({' '.join(f'*{each}' for each in (*MODEL_SUFFIXES, *CONFIG_SUFFIXES))});;"
     "All files (*)"
 )
-_MAX_FINDINGS = 3
+_MAX_FINDINGS, _MAX_BOARD_ROWS = 3, 7
 
 
 class ModelDialog(SudoDialog):
@@ -70,20 +73,29 @@ class ModelDialog(SudoDialog):
         ui = self.ui
         self.preview = ChangePreview(bridge)
         self.preview.changed.connect(self.grow_to_fit)
+        form_layout = ui.findChild(QFormLayout)
+        form_layout.setHorizontalSpacing(GAP)
+        form_layout.setVerticalSpacing(NEAR)
         ui.layout().insertWidget(1, self.preview)
+        ui.layout().setSpacing(GAP)
+        ui.layout().setStretchFactor(ui.scroller, 1)
+        # `grow_to_fit` gives it its height.
+        ui.scroller.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+        for note in (ui.summary, ui.boards_hint):
+            set_ink(note, Tone.NEUTRAL)
         self.form = ModelForm(ui, self._refresh)
         self._picker = SourcePicker(bridge, ui, self._on_reading, self._on_read, self.show_error, stored)
         self._checklist = BoardChecklist(ui.boards, bridge.snapshot.boards)
         for widget in (ui.boards, ui.boards_hint):
-            ui.findChild(QFormLayout).setRowVisible(widget, bool(bridge.snapshot.boards))
-        # When a file cannot be read, most rows are hidden. The error must not grow to fill their space.
-        ui.message.parentWidget().layout().setAlignment(ui.message, Qt.AlignmentFlag.AlignBottom)
+            form_layout.setRowVisible(widget, bool(bridge.snapshot.boards))
+        self._checklist.fit_height(_MAX_BOARD_ROWS)
         ui.ok_button.setVisible(bool(bridge.snapshot.boards))
         if not bridge.snapshot.boards:
             ui.add_button.setDefault(True)
             set_role(ui.add_button, Role.PRIMARY)
         ui.boards.itemChanged.connect(self._show_outcome)
         ui.key.textChanged.connect(self._show_outcome)
+        ui.more_button.toggled.connect(self._fit_again)
         ui.name.textChanged.connect(self._on_renamed)
         ui.reset_to_config.toggled.connect(lambda: self._fill())
         ui.model_file_button.clicked.connect(self._choose_model_file)
@@ -112,6 +124,26 @@ class ModelDialog(SudoDialog):
 
     def show_message(self, text: str, tone: Tone = Tone.NEUTRAL) -> None:
         super().show_message(for_window(text), tone)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        QTimer.singleShot(0, self, self._fit_again)
+
+    def grow_to_fit(self) -> None:
+        """Makes room for all fields. They scroll only if the screen is too low for them."""
+        if self.isVisible():
+            ui, fields = self.ui, self.ui.fields.layout()
+            ui.scroller.setMinimumWidth(fields.minimumSize().width() + MARGIN)
+            ui.layout().activate()
+            wanted = max(fields.heightForWidth(ui.scroller.width()), fields.minimumSize().height())
+            room = self.screen().availableGeometry().height() - USUAL_FRAME
+            self.resize(self.width(), min(room, self.height() + max(0, wanted - ui.scroller.height())))
+        super().grow_to_fit()
+
+    def _fit_again(self) -> None:
+        """Is like `grow_to_fit`, but also shrinks the dialog."""
+        self.resize(self.width(), self.minimumHeight())
+        self.grow_to_fit()
 
     def can_save(self) -> bool:
         return self.form.is_complete

@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QFormLayout, QHBoxLayout, QLabel, QToolButton, QWi
 
 from jetfleet.builders.registry import builders_for
 from jetfleet.gui.models.option_fields import OptionField, SwitchField, TextField, field_for
+from jetfleet.gui.theme.spacing import GAP
 from jetfleet.models.network import Network
 from jetfleet.models.options import OPTIONS, BuildOptions
 
@@ -115,6 +116,7 @@ class OptionsForm:
         if others:
             line = QHBoxLayout(row := QWidget())
             line.setContentsMargins(0, 0, 0, 0)
+            line.setSpacing(GAP)
             line.addWidget(first.widget)
             for field in others:
                 if label := _label_for(field):

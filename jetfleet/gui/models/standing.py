@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from jetfleet.gui.core.cell_look import REBUILD_ICON
+from jetfleet.gui.core.cell_look import REBUILD_ICON, has_any_caveat
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.icons import TONE_ICONS
 from jetfleet.planning.engine_status import Cell, CellState
@@ -30,5 +30,5 @@ def standing_of(cells: Sequence[Cell]) -> Standing:
     elif states[CellState.READY] < len(cells):
         return Standing(text, Tone.WARNING, REBUILD_ICON)
     else:
-        tone = Tone.WARNING if any(cell.has_caveat for cell in cells) else Tone.GOOD
+        tone = Tone.WARNING if any(map(has_any_caveat, cells)) else Tone.GOOD
     return Standing(text, tone, TONE_ICONS[tone])

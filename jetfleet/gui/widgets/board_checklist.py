@@ -10,11 +10,13 @@ from jetfleet.boards.board import Board
 from jetfleet.builders.base import Finding
 from jetfleet.gui.theme.colours import Tone, state_tone
 from jetfleet.gui.theme.icons import icon
+from jetfleet.gui.theme.spacing import NEAR
 from jetfleet.gui.widgets.record_table import plain_tooltip
 from jetfleet.messages.boards_and_builds import module_text
 from jetfleet.messages.window_words import for_window
 
 _TICKABLE = Qt.ItemFlag.ItemIsUserCheckable
+_ROW_MARGIN = 1
 
 
 class BoardChecklist:
@@ -29,6 +31,7 @@ class BoardChecklist:
         for board in boards:
             QListWidgetItem(icon(state_tone(board.state)), _entry(board), view)
         self.tick(ticked_ids)
+        view.setSpacing(_ROW_MARGIN)
         self.menu = QMenu(view)
         choices = {"All": boards, "None": []} | {
             f"Boards with @{tag}": [board for board in boards if tag in board.tags]
@@ -38,6 +41,12 @@ class BoardChecklist:
             self.menu.addAction(text.replace("&", "&&"), partial(self.tick, {board.id for board in chosen}))
         view.addActions(self.menu.actions())
         view.setContextMenuPolicy(Qt.ContextMenuPolicy.ActionsContextMenu)
+
+    def fit_height(self, most_rows: int) -> None:
+        """Makes the list as tall as its rows. A longer list shows half of the next row, and scrolls."""
+        view = self._view
+        row_height = view.sizeHintForRow(0) + 2 * _ROW_MARGIN
+        view.setFixedHeight(int(min(view.count(), most_rows + 0.5) * row_height) + 2 * NEAR)
 
     def show_findings(self, by_name: Mapping[str, Sequence[Finding]]) -> None:
         """Marks the boards that have problems. A board is unchecked while it cannot run the model."""

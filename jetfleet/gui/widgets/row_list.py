@@ -223,3 +223,7 @@ class RowCard(QFrame):
         layout.setContentsMargins(PADDING - NEAR, GAP, PADDING - NEAR, PADDING - NEAR)
         self.setLayout(layout)
         set_role(self, Role.CARD)
+
+    def full_height(self) -> int:
+        """Returns the height at which no row is hidden."""
+        return GAP + line_height(TextStyle.HEADING) + TIGHT + self.list.sizeHint().height() + PADDING

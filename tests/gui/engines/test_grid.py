@@ -146,8 +146,11 @@ def test_after_a_rollback_the_page_shows_the_version_that_the_board_has(window, 
     assert page.grid.cells.model_heading(0).detail == "Newest: v2 · FP16"
     assert [row[0].split(" · ")[1] for row in cells(page.grid)] == ["v1", "v2", "v2"]
     assert page.details.detail.text().startswith("Version 1 · FP32 · 20.4 ms. The newest version is 2.")
-    titles = [row.title for row in page.history.list.rows]
-    assert titles == ["Version 1 · FP32", "Version 2 · FP16", "Version 1 · FP32"]
+    assert [(row.title, row.figure, row.detail) for row in page.history.list.rows] == [
+        ("Version 1", "FP32 · 20.4 ms", "Ready · rollback"),
+        ("Version 2", "FP16 · 12.3 ms", "Ready"),
+        ("Version 1", "FP32 · 20.1 ms", "Ready"),
+    ]
     user.look_everywhere("engines-3-by-2")
 
 
@@ -191,7 +194,7 @@ def test_the_engines_of_an_absent_board_are_grey_and_not_counted(window, page):
     show(window, lab.state)
     assert cells(page.grid)[0] == ["Last seen: ready · v2 · FP32 · 12.3 ms"]
     assert page.grid.cells.look_at(0, 0).tone is Tone.NEUTRAL
-    assert page.summary.text().startswith("1 of 3 engines ready")
+    assert page.summary.text().startswith("1 of 3 ready  ·  to do")
 
 
 def test_a_hundred_boards_fit_the_width_and_the_filter_keeps_the_selection(window, page, user):

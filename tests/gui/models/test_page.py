@@ -130,7 +130,9 @@ def test_an_edit_needs_no_file_and_says_what_is_rebuilt(window, page, user, benc
     assert (second.files, second.options) == (first.files, replace(first.options, precision="fp16"))
 
 
-def test_an_edit_keeps_its_changes_when_the_file_is_replaced(window, page, user, bench, store, lab, onnx_file):
+def test_an_edit_keeps_its_changes_when_the_file_is_replaced(
+    window, page, user, bench, store, lab, onnx_file
+):
     first = bench.model("net", onnx_file("net.onnx"))
     show(window, lab().state)
     dialog = edit(user, page)
@@ -159,7 +161,9 @@ def test_an_edit_adds_and_removes_samples(window, page, user, bench, store, lab,
         assert bool(store.models.named("net").file_as(Role.SAMPLES)) == bool(text)
 
 
-def test_an_edit_keeps_the_weights_and_its_notes_name_no_flag(window, page, user, bench, store, lab, tmp_path):
+def test_an_edit_keeps_the_weights_and_its_notes_name_no_flag(
+    window, page, user, bench, store, lab, tmp_path
+):
     prototxt, weights = write_caffe(tmp_path / "net.prototxt")
     first = bench.model("net", prototxt, weights=weights)
     show(window, lab().state)
