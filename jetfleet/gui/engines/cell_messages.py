@@ -11,7 +11,7 @@ from jetfleet.builders.build_record import Build
 from jetfleet.diagnosis.figures import AGREES
 from jetfleet.gui.builds.fix_offers import fix_offers
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.build_progress import progress_of
+from jetfleet.gui.core.build_progress import progress_of, time_left_text
 from jetfleet.gui.core.cell_look import CellLook, build_of, installed_engine, joined, look_of
 from jetfleet.gui.engines.cell_actions import CellActions, active_builds
 from jetfleet.gui.engines.grid import EngineGrid
@@ -112,10 +112,9 @@ class CellMessages:
         if cell.board.state != "online":
             return cell.board.problem or f"{cell.board.name} has not been reached yet."
         if build and build.is_active and not cell.is_in_place:
-            warning = progress_of(self._bridge, build).memory_warning
-            return join_sentences(
-                f"{joined(look.detail, look.figure) or look.label}.", warning, _what_stays(cell)
-            )
+            progress = progress_of(self._bridge, build)
+            doing = joined(look.detail, time_left_text(progress.seconds_left), progress.note) or look.label
+            return join_sentences(f"{doing.rstrip('.')}.", progress.memory_warning, _what_stays(cell))
         if cell.is_in_place:
             return _installed_detail(cell, look)
         sentences = [cell.obstacle.text if cell.obstacle else cell_detail(cell), _what_stays(cell)]

@@ -12,6 +12,7 @@ from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.callout import Callout, Message
 from jetfleet.messages.plan import rebuild_forecast
 from jetfleet.messages.window_words import for_window
+from jetfleet.models.option_rules import changes_between
 from jetfleet.models.option_words import plain_changes
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.plan import Plan
@@ -29,29 +30,44 @@ class ChangePreview(Callout):
         super().__init__()
         self._bridge = bridge
         self._wanted: tuple[ModelVersion, Collection[str]] | None = None
+        # Whether saving would make no new version, and store no new key.
+        self.is_unchanged = False
         self._timer = QTimer(self, singleShot=True, interval=_PLAN_AFTER_MS)
         self._timer.timeout.connect(self._plan)
         self.hide()
 
     def clear(self) -> None:
-        self._wanted = None
+        self._wanted, self.is_unchanged = None, False
         self.hide()
 
-    def show_text(self, title: str, detail: str, tone: Tone = Tone.NEUTRAL) -> None:
-        self._wanted = None
-        self._show(Message(tone, title, detail, icon=_ICON))
+    def show_config(self, earlier: ModelVersion) -> None:
+        """What a DeepStream config changes is known only when its files are stored."""
+        detail = "It keeps your own options. If the config changes nothing, no version is added."
+        self._show_text(_next_version(earlier), detail, Tone.BUSY)
 
-    def show_draft(self, earlier: ModelVersion, draft: ModelVersion, board_ids: Collection[str]) -> None:
+    def show_invalid(self, earlier: ModelVersion) -> None:
+        detail = "What will be rebuilt shows here once the fields are valid."
+        self._show_text(_next_version(earlier), detail, Tone.NEUTRAL)
+
+    def show_draft(
+        self, earlier: ModelVersion, draft: ModelVersion, board_ids: Collection[str], has_key: bool
+    ) -> None:
         """Shows the changes at once, and what they would rebuild on these boards as soon as that is known."""
-        if (draft, board_ids) == self._wanted:
-            return
         title = f"Version {draft.number}: {', '.join(plain_changes(earlier, draft))}"
-        if not board_ids:
-            self.show_text(title, "No board is ticked, so nothing is built now.", Tone.BUSY)
-            return
-        self.show_text(title, "Working out what will be rebuilt…", Tone.BUSY)
-        self._wanted = draft, board_ids
-        self._timer.start()
+        if not changes_between(earlier, draft):
+            stays = f"{earlier.name} stays at version {earlier.number}."
+            self._show_text("A new key" if has_key else "Nothing has changed", stays, Tone.NEUTRAL)
+            self.is_unchanged = not has_key
+        elif not board_ids:
+            self._show_text(title, "No board is ticked, so nothing is built now.", Tone.BUSY)
+        elif (draft, board_ids) != self._wanted:
+            self._show_text(title, "Working out what will be rebuilt…", Tone.BUSY)
+            self._wanted = draft, board_ids
+            self._timer.start()
+
+    def _show_text(self, title: str, detail: str, tone: Tone) -> None:
+        self._wanted, self.is_unchanged = None, False
+        self._show(Message(tone, title, detail, icon=_ICON))
 
     def _plan(self) -> None:
         if wanted := self._wanted:
@@ -74,3 +90,7 @@ class ChangePreview(Callout):
         self.show_message(message)
         self.show()
         self.changed.emit()
+
+
+def _next_version(earlier: ModelVersion) -> str:
+    return f"Version {earlier.number + 1} of {earlier.name}"

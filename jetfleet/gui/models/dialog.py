@@ -20,13 +20,15 @@ from jetfleet.fleet.sync.preview import sync_exposures
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.sync_runner import start_sync
 from jetfleet.gui.models.change_preview import ChangePreview
+from jetfleet.gui.models.scrolling_dialog import ScrollingDialog
+from jetfleet.gui.models.file_buttons import connect_file_buttons
 from jetfleet.gui.models.form import Entries, ModelForm
 from jetfleet.gui.models.source_picker import SourcePicker
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.spacing import GAP, MARGIN, NEAR
-from jetfleet.gui.widgets.forms import USUAL_FRAME
 from jetfleet.gui.theme.style import Role, set_ink, set_role
 from jetfleet.gui.widgets.board_checklist import BoardChecklist
+from jetfleet.gui.widgets.forms import USUAL_FRAME
 from jetfleet.gui.widgets.key_prompt import ask_about_keys
 from jetfleet.gui.widgets.prompts import choose_file, choose_files, choose_folder
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
@@ -39,15 +41,10 @@ from jetfleet.models.version import ModelVersion
 from jetfleet.planning.model_cells import ModelCells
 from jetfleet.planning.plan import SyncOptions
 
-MODEL_FILTER = (
-    "Models and DeepStream configs "
-    f"({' '.join(f'*{each}' for each in (*MODEL_SUFFIXES, *CONFIG_SUFFIXES))});;"
-    "All files (*)"
-)
 _MAX_FINDINGS, _MAX_BOARD_ROWS = 3, 7
 
 
-class ModelDialog(SudoDialog):
+class ModelDialog(ScrollingDialog):
     def __init__(
         self, bridge: Bridge, parent: QWidget, file: str, stored: ModelVersion | None = None
     ) -> None:
@@ -68,26 +65,17 @@ class ModelDialog(SudoDialog):
         self._stored = stored
         # In an edit: the options that the user had changed before choosing another file.
         self._edits: Entries = {}
-        # Whether the form would make no new version, and store no new key.
-        self.is_unchanged = False
         ui = self.ui
         self.preview = ChangePreview(bridge)
         self.preview.changed.connect(self.grow_to_fit)
-        form_layout = ui.findChild(QFormLayout)
-        form_layout.setHorizontalSpacing(GAP)
-        form_layout.setVerticalSpacing(NEAR)
         ui.layout().insertWidget(1, self.preview)
-        ui.layout().setSpacing(GAP)
-        ui.layout().setStretchFactor(ui.scroller, 1)
-        # `grow_to_fit` gives it its height.
-        ui.scroller.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
         for note in (ui.summary, ui.boards_hint):
             set_ink(note, Tone.NEUTRAL)
         self.form = ModelForm(ui, self._refresh)
         self._picker = SourcePicker(bridge, ui, self._on_reading, self._on_read, self.show_error, stored)
         self._checklist = BoardChecklist(ui.boards, bridge.snapshot.boards)
         for widget in (ui.boards, ui.boards_hint):
-            form_layout.setRowVisible(widget, bool(bridge.snapshot.boards))
+            ui.fields.layout().setRowVisible(widget, bool(bridge.snapshot.boards))
         self._checklist.fit_height(_MAX_BOARD_ROWS)
         ui.ok_button.setVisible(bool(bridge.snapshot.boards))
         if not bridge.snapshot.boards:
@@ -95,18 +83,10 @@ class ModelDialog(SudoDialog):
             set_role(ui.add_button, Role.PRIMARY)
         ui.boards.itemChanged.connect(self._show_outcome)
         ui.key.textChanged.connect(self._show_outcome)
-        ui.more_button.toggled.connect(self._fit_again)
+        ui.more_button.toggled.connect(self.fit_again)
         ui.name.textChanged.connect(self._on_renamed)
         ui.reset_to_config.toggled.connect(lambda: self._fill())
-        ui.model_file_button.clicked.connect(self._choose_model_file)
-        ui.file_button.clicked.connect(self._choose_file)
-        ui.weights_button.clicked.connect(partial(self.browse, ui.weights, "Choose the weights", ""))
-        ui.calibration_button.clicked.connect(
-            partial(self.browse, ui.calibration, "Choose a cache or an array", "")
-        )
-        ui.calibration_folder_button.clicked.connect(partial(self._choose_folder, ui.calibration))
-        ui.samples_button.clicked.connect(partial(self._choose_folder, ui.samples))
-        ui.plugins_button.clicked.connect(self._choose_plugins)
+        connect_file_buttons(self, self._picker)
         ui.add_button.clicked.connect(self._add_only)
         ui.ok_button.clicked.connect(self._add_and_build)
         self.finished.connect(self._picker.close)
@@ -125,50 +105,8 @@ class ModelDialog(SudoDialog):
     def show_message(self, text: str, tone: Tone = Tone.NEUTRAL) -> None:
         super().show_message(for_window(text), tone)
 
-    def showEvent(self, event: QShowEvent) -> None:
-        super().showEvent(event)
-        QTimer.singleShot(0, self, self._fit_again)
-
-    def grow_to_fit(self) -> None:
-        """Makes room for all fields. They scroll only if the screen is too low for them."""
-        if self.isVisible():
-            ui, fields = self.ui, self.ui.fields.layout()
-            ui.scroller.setMinimumWidth(fields.minimumSize().width() + MARGIN)
-            ui.layout().activate()
-            wanted = max(fields.heightForWidth(ui.scroller.width()), fields.minimumSize().height())
-            room = self.screen().availableGeometry().height() - USUAL_FRAME
-            self.resize(self.width(), min(room, self.height() + max(0, wanted - ui.scroller.height())))
-        super().grow_to_fit()
-
-    def _fit_again(self) -> None:
-        """Is like `grow_to_fit`, but also shrinks the dialog."""
-        self.resize(self.width(), self.minimumHeight())
-        self.grow_to_fit()
-
     def can_save(self) -> bool:
         return self.form.is_complete
-
-    def _choose_file(self) -> None:
-        choose_file(self, "Choose a model", self._take_file, MODEL_FILTER, self.ui.file.text())
-
-    def _take_file(self, path: Path) -> None:
-        self.ui.file.setText(str(path))
-        self._picker.open()
-
-    def _choose_model_file(self) -> None:
-        choose_file(
-            self, "Choose a model", self._picker.use_model_file, MODEL_FILTER, self.ui.model_file.text()
-        )
-
-    def _choose_folder(self, field: QLineEdit) -> None:
-        choose_folder(self, "Choose a folder of images or arrays", lambda path: field.setText(str(path)))
-
-    def _choose_plugins(self) -> None:
-        choose_files(
-            self,
-            "Choose plugin libraries",
-            lambda paths: self.ui.plugins.setText(shlex.join(map(str, paths))),
-        )
 
     def _on_reading(self) -> None:
         if self._stored and self._source and not self._source.config:
@@ -254,9 +192,8 @@ class ModelDialog(SudoDialog):
 
     def _show_outcome(self) -> None:
         """Says what the buttons would do, and enables those that can do it."""
-        self.is_unchanged = False
-        if self._source and self._earlier and not self._is_filling:
-            self._preview(self._source, self._earlier)
+        if (source := self._source) and self._earlier and not self._is_filling:
+            self._preview(source, self._earlier)
         else:
             self.preview.clear()
         self.ui.add_button.setEnabled(self.can_save())
@@ -264,28 +201,17 @@ class ModelDialog(SudoDialog):
         self.grow_to_fit()
 
     def _preview(self, source: ModelSource, earlier: ModelVersion) -> None:
-        next_version = f"Version {earlier.number + 1} of {earlier.name}"
         if source.config:
-            detail = "It keeps your own options. If the config changes nothing, no version is added."
-            self.preview.show_text(next_version, detail, Tone.BUSY)
+            self.preview.show_config(earlier)
             return
         try:
             draft = self._draft(source)
             draft.shapes  # noqa: B018 - Raises if a shape is missing or does not fit.
         except InputError:
-            self.preview.show_text(next_version, "What will be rebuilt shows here once the fields are valid.")
-            return
-        if changes_between(earlier, draft):
-            self.preview.show_draft(earlier, draft, {board.id for board in self._checklist.ticked()})
-        elif self.form.attachments().key:
-            self.preview.show_text(
-                "A new key", f"{earlier.name} stays at version {earlier.number}.", Tone.BUSY
-            )
+            self.preview.show_invalid(earlier)
         else:
-            self.is_unchanged = True
-            self.preview.show_text(
-                "Nothing has changed", f"{earlier.name} stays at version {earlier.number}."
-            )
+            ticked = {board.id for board in self._checklist.ticked()}
+            self.preview.show_draft(earlier, draft, ticked, has_key=bool(self.form.attachments().key))
 
     def _add_only(self) -> None:
         self._add([])
@@ -317,12 +243,12 @@ class ModelDialog(SudoDialog):
         for each in added:
             for note in each.notes:
                 self.bridge.notice.emit(f"{each.name}: {for_window(note)}")
+        self.bridge.model_wanted.emit(first.name)
         if build_on:
             models = [each.internal for each in added]
             self.work(partial(self._assign, models, build_on), lambda _: self._check_key(models, build_on))
         else:
             self.accept()
-        self.bridge.model_wanted.emit(first.name)
 
     def _assign(self, models: list[ModelVersion], boards: list[Board]) -> None:
         for model in models:
@@ -330,12 +256,11 @@ class ModelDialog(SudoDialog):
 
     def _check_key(self, models: list[ModelVersion], build_on: list[Board]) -> None:
         options = SyncOptions(model_names=[each.name for each in models])
-        build = partial(self._build, models[0], build_on, options)
+        build = partial(self._build, build_on, options)
         find_exposures = partial(sync_exposures, self.bridge.lab, build_on, options)
         self.ask(find_exposures, partial(ask_about_keys, self, build), "Checking the boards…")
 
-    def _build(self, model: ModelVersion, build_on: list[Board], options: SyncOptions) -> None:
-        self.bridge.next_build_wanted.emit(model.name)
+    def _build(self, build_on: list[Board], options: SyncOptions) -> None:
         start_sync(self.bridge, build_on, options)
         self.accept()
 

@@ -23,4 +23,4 @@ class EditModelDialog(ModelDialog):
         self.form.widget("precision").setFocus()
 
     def can_save(self) -> bool:
-        return super().can_save() and not self.is_unchanged
+        return super().can_save() and not self.preview.is_unchanged

@@ -32,16 +32,6 @@ class ModelForm:
         self._has_own_choices = False
         self._prefilled_arguments: set[str] = set()
         own_rows = {"outputs": ui.samples_row, "builder": ui.plugins_row}
-        for button, name in (
-            (ui.file_button, "Choose the model or config"),
-            (ui.model_file_button, "Choose the config’s model file"),
-            (ui.weights_button, "Choose the weights"),
-            (ui.calibration_button, "Choose a calibration file"),
-            (ui.calibration_folder_button, "Choose a calibration folder"),
-            (ui.samples_button, "Choose a folder of samples"),
-            (ui.plugins_button, "Choose plugin libraries"),
-        ):
-            button.setAccessibleName(name)
         self._options = OptionsForm(ui.findChild(QFormLayout), ui.key, ui.more_button, on_change, own_rows)
         for field in (ui.weights, ui.calibration, ui.samples, ui.plugins):
             field.textChanged.connect(on_change)

@@ -106,6 +106,14 @@ class ModelsPage(Page):
         if self._awaited in self._models:
             self.show_model(self._awaited)
 
+    def set_empty(self, is_empty: bool) -> None:
+        """Keeps "Add from a board…" in view, because the first steps do not offer it."""
+        super().set_empty(is_empty)
+        for each in (self.search, self.add_button):
+            each.setVisible(not is_empty)
+        if self.bridge.snapshot.boards and (controls := self.from_board_button.parentWidget()):
+            controls.show()
+
     def show_model(self, name: str) -> None:
         self._awaited = None if name in self._models else name
         if name in self._models and not self.list.select(name):
@@ -113,7 +121,7 @@ class ModelsPage(Page):
             self.list.select(name)
 
     def choose_model(self) -> None:
-        from jetfleet.gui.models.dialog import MODEL_FILTER
+        from jetfleet.gui.models.file_buttons import MODEL_FILTER
 
         choose_file(self, "Choose a model", self.add_model, MODEL_FILTER)
 

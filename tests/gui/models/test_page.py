@@ -168,7 +168,7 @@ def test_an_edit_keeps_the_weights_and_its_notes_name_no_flag(
     first = bench.model("net", prototxt, weights=weights)
     show(window, lab().state)
     dialog = edit(user, page)
-    assert dialog.is_unchanged
+    assert dialog.preview.is_unchanged
     dialog.form.widget("batch").setValue(4)
     save(user, dialog)
     assert user.is_told("assumes").endswith("To change that, name the outputs.")

@@ -1,0 +1,44 @@
+"""A dialog that is as tall as its fields, which scroll only if the screen is too low for them."""
+
+from PySide6.QtCore import QTimer
+from PySide6.QtGui import QShowEvent
+from PySide6.QtWidgets import QSizePolicy, QWidget
+
+from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.theme.spacing import GAP, MARGIN, NEAR
+from jetfleet.gui.widgets.forms import USUAL_FRAME
+from jetfleet.gui.widgets.sudo_dialog import SudoDialog
+
+
+class ScrollingDialog(SudoDialog):
+    """Its form must have the scroll area `scroller`, and in that the widget `fields` with a form layout."""
+
+    def __init__(self, bridge: Bridge, parent: QWidget, form_name: str, title: str) -> None:
+        super().__init__(bridge, parent, form_name, title)
+        ui = self.ui
+        ui.fields.layout().setHorizontalSpacing(GAP)
+        ui.fields.layout().setVerticalSpacing(NEAR)
+        ui.layout().setSpacing(GAP)
+        ui.layout().setStretchFactor(ui.scroller, 1)
+        # `grow_to_fit` gives it its height.
+        ui.scroller.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        super().showEvent(event)
+        QTimer.singleShot(0, self, self.fit_again)
+
+    def grow_to_fit(self) -> None:
+        if self.isVisible():
+            ui, fields = self.ui, self.ui.fields.layout()
+            ui.scroller.setMinimumWidth(fields.minimumSize().width() + MARGIN)
+            ui.layout().activate()
+            wanted = max(fields.heightForWidth(ui.scroller.width()), fields.minimumSize().height())
+            room = self.screen().availableGeometry().height() - USUAL_FRAME
+            if (missing := min(wanted - ui.scroller.height(), room - self.height())) > 0:
+                self.resize(self.width(), self.height() + missing)
+        super().grow_to_fit()
+
+    def fit_again(self) -> None:
+        """Is like `grow_to_fit`, but also shrinks the dialog."""
+        self.resize(self.width(), self.minimumHeight())
+        self.grow_to_fit()
