@@ -1,14 +1,16 @@
 """Paints the Engines grid: its tinted cells, and its headings of two lines."""
 
 from collections.abc import Callable
+from functools import cache, lru_cache
+from math import ceil
 from typing import NamedTuple
 
 from PySide6.QtCore import QRect, QRectF, QSize, Qt
-from PySide6.QtGui import QPainter, QPen
+from PySide6.QtGui import QPainter, QPen, QPixmap
 from PySide6.QtWidgets import QHeaderView, QWidget
 
 from jetfleet.gui.core.cell_look import CellLook
-from jetfleet.gui.theme.colours import TINT, Surface, Tone, colour
+from jetfleet.gui.theme.colours import TINT, Surface, Tone, colour, is_dark
 from jetfleet.gui.theme.fonts import TextStyle
 from jetfleet.gui.theme.icons import draw_icon
 from jetfleet.gui.theme.painting import (
@@ -35,24 +37,42 @@ class Heading(NamedTuple):
     dot: Tone | None = None
 
 
+@cache
 def two_lines_height() -> int:
     return line_height(TextStyle.STRONG) + line_height(TextStyle.SMALL) + TIGHT // 2
 
 
 def paint_cell(painter: QPainter, rect: QRect, look: CellLook | None, is_selected: bool) -> None:
     """Paints a cell. It has no look if the model is not assigned to the board."""
-    area = QRectF(rect).adjusted(CELL_MARGIN, CELL_MARGIN, -CELL_MARGIN, -CELL_MARGIN)
-    # The style has put its own colour behind a selected cell, which would change the tint.
-    painter.fillRect(rect, colour(Surface.CARD))
-    painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+    scale, tone = painter.device().devicePixelRatioF(), look.tone if look else None
+    painter.drawPixmap(rect.topLeft(), _background(rect.width(), rect.height(), scale, tone, is_selected, is_dark()))
     if look:
-        fill_rounded(painter, area, look.tone, CONTROL_RADIUS, TINT)
-        _paint_look(painter, area, look)
-    else:
-        _outline(painter, area, QPen(colour(Surface.BORDER), 1))
-        draw_text(painter, area, NOT_ASSIGNED, TextStyle.SMALL, Tone.NEUTRAL, CENTRE)
-    if is_selected:
-        _outline(painter, area, QPen(colour(Tone.BUSY), 2))
+        _paint_look(painter, _without_margin(QRectF(rect)), look)
+
+
+@lru_cache(maxsize=24)
+def _background(
+    width: int, height: int, scale: float, tone: Tone | None, is_selected: bool, _is_dark: bool
+) -> QPixmap:
+    """Rounded shapes are slow to draw, and most cells have the same one. Each theme has its own."""
+    image, area = QPixmap(ceil(width * scale), ceil(height * scale)), _without_margin(QRectF(0, 0, width, height))
+    image.setDevicePixelRatio(scale)
+    # This also covers the colour that the style puts behind a selected cell, which would change the tint.
+    image.fill(colour(Surface.CARD))
+    with QPainter(image) as painter:
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
+        if tone:
+            fill_rounded(painter, area, tone, CONTROL_RADIUS, TINT)
+        else:
+            _outline(painter, area, QPen(colour(Surface.BORDER), 1))
+            draw_text(painter, area, NOT_ASSIGNED, TextStyle.SMALL, Tone.NEUTRAL, CENTRE)
+        if is_selected:
+            _outline(painter, area, QPen(colour(Tone.BUSY), 2))
+    return image
+
+
+def _without_margin(area: QRectF) -> QRectF:
+    return area.adjusted(CELL_MARGIN, CELL_MARGIN, -CELL_MARGIN, -CELL_MARGIN)
 
 
 def _paint_look(painter: QPainter, area: QRectF, look: CellLook) -> None:
@@ -68,6 +88,7 @@ def _paint_look(painter: QPainter, area: QRectF, look: CellLook) -> None:
     draw_text(painter, second, look.detail, TextStyle.SMALL)
     if look.is_running:
         bar = QRectF(inner.left(), second.bottom() + bar_gap, inner.width(), _BAR_HEIGHT)
+        painter.setRenderHint(QPainter.RenderHint.Antialiasing)
         # The usual grey track would not show on the tint.
         fill_rounded(painter, bar, look.tone, _BAR_HEIGHT / 2, 2 * TINT)
         if look.fraction is not None:

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import product
 
 from PySide6.QtCore import QSize, Qt, Signal
-from PySide6.QtGui import QPainter, QResizeEvent
+from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
+from jetfleet.gui.theme.colours import Surface, colour
 from PySide6.QtWidgets import (
     QAbstractButton,
     QSizePolicy,
@@ -77,6 +78,8 @@ class EngineGrid(QTableView):
         self.setVerticalScrollMode(QTableView.ScrollMode.ScrollPerPixel)
         self.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Preferred)
         set_role(self, Role.BARE)
+        # Scrolling then moves the pixels, and paints only the cells that come into view.
+        self.viewport().setAttribute(Qt.WidgetAttribute.WA_OpaquePaintEvent)
         if corner := self.findChild(QAbstractButton):
             # Qt always shows this button between the two headers, and the style would underline it.
             corner.setMaximumSize(0, 0)
@@ -136,6 +139,11 @@ class EngineGrid(QTableView):
         scroll_bar = self.horizontalScrollBar()
         below = scroll_bar.sizeHint().height() if scroll_bar.maximum() else 0
         return QSize(_min_column_width(), self.horizontalHeader().sizeHint().height() + rows + below)
+
+    def paintEvent(self, event: QPaintEvent) -> None:
+        with QPainter(self.viewport()) as painter:
+            painter.fillRect(event.rect(), colour(Surface.CARD))
+        super().paintEvent(event)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         self._fit_columns()

@@ -7,7 +7,8 @@ from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QComboBox, QWidget
 
 from jetfleet.api.records.builds import BuildInfo
-from jetfleet.builders.build_record import Build, ExistingEngine
+from jetfleet.builders.build_record import Build, ExistingEngine, Run
+from jetfleet.messages.runs import rollback_title
 from jetfleet.errors import JetfleetError
 from jetfleet.fleet.builds.validate import ApprovalNeededError
 from jetfleet.fleet.parallel import for_each
@@ -103,12 +104,13 @@ class RollbackDialog(SudoDialog):
         self.prompt_sudo_for_hooks([*boards.values()], self._roll_back)
 
     def _roll_back(self) -> None:
-        queue = partial(self.bridge.api.queue_rollback, take_over=self.ui.take_over.isChecked())
+        run = Run(rollback_title(cell.model.name for cell, _ in self.choices))
+        queue = partial(self.bridge.api.queue_rollback, take_over=self.ui.take_over.isChecked(), run=run)
         chosen = [partial(queue, cell.model, cell.board, to=box.currentData()) for cell, box in self.choices]
-        self.work(lambda: for_each(chosen, lambda queue_one: queue_one()), self._on_queued)
+        self.work(lambda: for_each(chosen, lambda queue_one: queue_one()), partial(self._on_queued, run))
 
-    def _on_queued(self, outcomes: list[BuildInfo | JetfleetError]) -> None:
-        """Shows the first queued rollback. The watcher finds the rollbacks in the database and runs them."""
+    def _on_queued(self, run: Run, outcomes: list[BuildInfo | JetfleetError]) -> None:
+        """Shows the rollbacks. The watcher finds them in the database and runs them."""
         builds = [outcome for outcome in outcomes if isinstance(outcome, BuildInfo)]
         waiting = [outcome for outcome in outcomes if isinstance(outcome, ApprovalNeededError)]
         if waiting and not builds:
@@ -120,7 +122,7 @@ class RollbackDialog(SudoDialog):
         for error in (outcome for outcome in outcomes if isinstance(outcome, JetfleetError)):
             self.bridge.notice.emit(for_window(str(error)))
         if builds:
-            self.bridge.build_wanted.emit(builds[0].id)
+            self.bridge.run_wanted.emit(run.id)
         self.accept()
 
 

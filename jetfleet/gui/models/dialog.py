@@ -1,13 +1,11 @@
 """Adds a model, and builds it on the selected boards. The fields are filled in from the model's file."""
 
-import shlex
 from contextlib import suppress
 from functools import partial
-from pathlib import Path, PurePath
+from pathlib import PurePath
 
 from PySide6.QtCore import QTimer
-from PySide6.QtGui import QShowEvent
-from PySide6.QtWidgets import QFormLayout, QLineEdit, QSizePolicy, QWidget
+from PySide6.QtWidgets import QWidget
 
 from jetfleet.api.records.models import AddedModelInfo
 from jetfleet.boards.board import Board
@@ -20,22 +18,16 @@ from jetfleet.fleet.sync.preview import sync_exposures
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.sync_runner import start_sync
 from jetfleet.gui.models.change_preview import ChangePreview
-from jetfleet.gui.models.scrolling_dialog import ScrollingDialog
 from jetfleet.gui.models.file_buttons import connect_file_buttons
 from jetfleet.gui.models.form import Entries, ModelForm
+from jetfleet.gui.models.scrolling_dialog import ScrollingDialog
 from jetfleet.gui.models.source_picker import SourcePicker
 from jetfleet.gui.theme.colours import Tone
-from jetfleet.gui.theme.spacing import GAP, MARGIN, NEAR
 from jetfleet.gui.theme.style import Role, set_ink, set_role
 from jetfleet.gui.widgets.board_checklist import BoardChecklist
-from jetfleet.gui.widgets.forms import USUAL_FRAME
 from jetfleet.gui.widgets.key_prompt import ask_about_keys
-from jetfleet.gui.widgets.prompts import choose_file, choose_files, choose_folder
-from jetfleet.gui.widgets.sudo_dialog import SudoDialog
 from jetfleet.messages.boards_and_builds import findings_texts
 from jetfleet.messages.window_words import for_window
-from jetfleet.models.formats.detect import CONFIG_SUFFIXES, MODEL_SUFFIXES
-from jetfleet.models.option_rules import changes_between
 from jetfleet.models.option_words import plain_changes
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.model_cells import ModelCells

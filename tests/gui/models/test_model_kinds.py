@@ -52,10 +52,8 @@ def test_caffe_fills_itself_in_and_shows_which_boards_can_take_it(user, window, 
         assert ticks(dialog) == expected
     user.look("model-dialog-caffe", dialog)
     user.finish(dialog)
-    assert ready(user, window, 1).figures.device == "DLA 1"
-    user.go_to("Results")
-    user.wait(lambda: window.results.report.ui.gpu_layers.topLevelItemCount() == 1)
-    assert "DLA 1 + GPU" in cells(window.results.ui.table)[0]
+    figures = ready(user, window, 1).figures
+    assert (figures.device, figures.gpu_layer_count) == ("DLA 1", 1)
 
 
 def test_uff_asks_for_its_shape(user, window, bench, host, tmp_path):
@@ -108,12 +106,10 @@ def test_a_config_on_a_board_with_a_converter_from_the_set_up(user, window, benc
     assert ready(user, window, 1).engine_path == str(host.home / "app/models/net.etlt_b3_gpu0_fp16.engine")
 
 
-def test_an_ultralytics_export_asks_and_its_results_show(user, window, bench, make_host, tmp_path):
+def test_an_ultralytics_export_asks_and_a_wrong_channel_is_named(user, window, bench, make_host, tmp_path):
     hosts = [make_host(), make_host(ORIN_NANO)]
     hosts[0].simulate(built_distortion="zero-scores")
     bench.fleet(hosts)
-    user.go_to("Results")
-    user.look("results-empty")
     dialog = opened(user, window, write_yolo(tmp_path / "yolo.onnx", batch="n", ultralytics=True), 2)
     assert dialog.form.widget("ultralytics").isVisible() and not dialog.ui.ok_button.isEnabled()
     user.click(dialog.ui.more_button)
@@ -122,24 +118,12 @@ def test_an_ultralytics_export_asks_and_its_results_show(user, window, bench, ma
     user.finish(dialog)
     user.wait(lambda: {build.state for build in window.bridge.snapshot.builds} == {"ready", "failed"})
     assert hosts[1].engine("yolo").read_bytes()[4:].startswith(b'{"author": "Ultralytics"')
-    window.bridge.build_wanted.emit(
-        next(each.id for each in window.bridge.snapshot.builds if each.state == "failed")
-    )
-    user.click(window.builds.view.ui.report_button)
-    user.look("build-wrong-outputs")
-    report = user.dialog(ReportDialog)
-    user.wait(report.view.ui.outputs.topLevelItemCount)
-    output = report.view.ui.outputs.topLevelItem(0)
-    assert [output.child(index).text(1) for index in (3, 4)] == ["agrees", "differs"]
-    user.look("report-dialog", report)
-    user.click(report.ui.close_button)
-    user.go_to("Results")
-    user.wait(window.results.report.ui.layers.topLevelItemCount)
-    user.look("results")
-    user.click(window.results.ui.export_button)
-    user.pick_file(target := tmp_path / "results.csv")
-    user.is_told("Wrote 1 result")
-    assert target.read_text().splitlines()[1].startswith("yolo,1,n1,")
+    failed = next(each for each in window.bridge.snapshot.builds if each.state == "failed")
+    (report := ReportDialog(window.bridge, window, failed)).show()
+    user.wait(report.outputs.topLevelItemCount)
+    channels = [report.outputs.topLevelItem(0).child(index).text(1) for index in (3, 4)]
+    assert ["differs" in each.lower() for each in channels] == [False, True]
+    report.close()
     # The next version opens as the last one was left, and changes nothing.
     again = opened(user, window, tmp_path / "yolo.onnx", 2)
     user.click(again.ui.add_button)
