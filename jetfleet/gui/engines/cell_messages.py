@@ -24,7 +24,7 @@ from jetfleet.messages.verdicts import verdict_of, verdict_of_obstacle
 from jetfleet.messages.window_words import for_window
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.application import ApplicationState
-from jetfleet.planning.engine_status import Action, Cell, CellState
+from jetfleet.planning.engine_status import Action, Cell, CellState, Reason
 from jetfleet.text import counted
 
 # Reading more cells than this after each change of the lab would slow the window.
@@ -154,7 +154,7 @@ def _failure_of(cell: Cell) -> Build | None:
 def _may_want_rollback(cell: Cell) -> bool:
     """A rollback also helps a board that has lost its engine, and cannot build the newest version."""
     is_stuck = bool(cell.obstacle or _failure_of(cell)) and not cell.installer
-    return cell.is_in_place or (is_stuck and cell.model.number > 1)
+    return cell.is_in_place or (is_stuck and cell.reason is Reason.NEW_VERSION)
 
 
 def _installed_detail(cell: Cell, look: CellLook) -> str:

@@ -22,6 +22,7 @@ from jetfleet.gui.theme.painting import (
     line_height,
 )
 from jetfleet.gui.theme.spacing import CONTROL_RADIUS, ICON, NEAR, TIGHT
+from jetfleet.gui.widgets.row_list import draw_name
 
 NOT_ASSIGNED = "Not assigned"
 # Between a cell's tint and the edge of its area.
@@ -45,7 +46,9 @@ def two_lines_height() -> int:
 def paint_cell(painter: QPainter, rect: QRect, look: CellLook | None, is_selected: bool) -> None:
     """Paints a cell. It has no look if the model is not assigned to the board."""
     scale, tone = painter.device().devicePixelRatioF(), look.tone if look else None
-    painter.drawPixmap(rect.topLeft(), _background(rect.width(), rect.height(), scale, tone, is_selected, is_dark()))
+    painter.drawPixmap(
+        rect.topLeft(), _background(rect.width(), rect.height(), scale, tone, is_selected, is_dark())
+    )
     if look:
         _paint_look(painter, _without_margin(QRectF(rect)), look)
 
@@ -55,7 +58,10 @@ def _background(
     width: int, height: int, scale: float, tone: Tone | None, is_selected: bool, _is_dark: bool
 ) -> QPixmap:
     """Rounded shapes are slow to draw, and most cells have the same one. Each theme has its own."""
-    image, area = QPixmap(ceil(width * scale), ceil(height * scale)), _without_margin(QRectF(0, 0, width, height))
+    image, area = (
+        QPixmap(ceil(width * scale), ceil(height * scale)),
+        _without_margin(QRectF(0, 0, width, height)),
+    )
     image.setDevicePixelRatio(scale)
     # This also covers the colour that the style puts behind a selected cell, which would change the tint.
     image.fill(colour(Surface.CARD))
@@ -139,5 +145,5 @@ class GridHeader(QHeaderView):
         if heading.dot:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
             draw_dot(painter, first.adjusted(-DOT_ROOM, 0, -first.width() - TIGHT, 0).center(), heading.dot)
-        draw_text(painter, first, heading.title, TextStyle.STRONG)
+        draw_name(painter, first, heading.title, TextStyle.STRONG)
         draw_text(painter, second, heading.detail, TextStyle.SMALL, Tone.NEUTRAL)

@@ -5,7 +5,6 @@ from itertools import product
 
 from PySide6.QtCore import QSize, Qt, Signal
 from PySide6.QtGui import QPainter, QPaintEvent, QResizeEvent
-from jetfleet.gui.theme.colours import Surface, colour
 from PySide6.QtWidgets import (
     QAbstractButton,
     QSizePolicy,
@@ -28,6 +27,7 @@ from jetfleet.gui.engines.cell_painting import (
     two_lines_height,
 )
 from jetfleet.gui.engines.grid_model import GridModel
+from jetfleet.gui.theme.colours import Surface, colour
 from jetfleet.gui.theme.fonts import TextStyle
 from jetfleet.gui.theme.painting import line_height, text_width
 from jetfleet.gui.theme.spacing import GAP, ICON, NEAR, TIGHT
@@ -38,8 +38,10 @@ from jetfleet.models.version import ModelVersion
 from jetfleet.planning.engine_status import Cell
 
 _WIDEST_LABEL = "Ready, restart needed"
+# Columns shrink to this share of their usual width if the grid then needs no sideways scrolling.
+_NARROWEST = 0.75
 # These are in lines of text.
-_MAX_COLUMN_WIDTH, _BOARD_WIDTHS = 28, (7, 14)
+_MAX_COLUMN_WIDTH, _BOARD_WIDTHS = 28, (6, 10)
 # A lab with up to this many boards has room for taller rows.
 _MOST_ROOMY_ROWS = 6
 
@@ -138,7 +140,7 @@ class EngineGrid(QTableView):
         rows = self.verticalHeader().defaultSectionSize() * max(2, len(self.cells.boards))
         scroll_bar = self.horizontalScrollBar()
         below = scroll_bar.sizeHint().height() if scroll_bar.maximum() else 0
-        return QSize(_min_column_width(), self.horizontalHeader().sizeHint().height() + rows + below)
+        return QSize(_usual_column_width(), self.horizontalHeader().sizeHint().height() + rows + below)
 
     def paintEvent(self, event: QPaintEvent) -> None:
         with QPainter(self.viewport()) as painter:
@@ -167,19 +169,20 @@ class EngineGrid(QTableView):
             *(text_width(detail, TextStyle.SMALL) for detail in {each.detail for each in headings}),
         ]
         least, most = (lines * line_height() for lines in _BOARD_WIDTHS)
-        self._board_header.set_thickness(min(max([least, *widths]), most) + DOT_ROOM + GAP + TIGHT)
+        self._board_header.set_thickness(min(max([least, *widths]), most) + DOT_ROOM + GAP + TIGHT + 1)
         padding = GAP if len(headings) <= _MOST_ROOMY_ROWS else NEAR - 2
         self._board_header.setDefaultSectionSize(two_lines_height() + 2 * (padding + CELL_MARGIN))
         self.updateGeometry()
 
     def _fit_columns(self) -> None:
         share = self.viewport().width() // max(1, len(self.cells.models))
-        width = max(_min_column_width(), min(share, _MAX_COLUMN_WIDTH * line_height()))
+        fits = share >= _NARROWEST * _usual_column_width()
+        width = min(share, _MAX_COLUMN_WIDTH * line_height()) if fits else _usual_column_width()
         if width != self.horizontalHeader().defaultSectionSize():
             self.horizontalHeader().setDefaultSectionSize(width)
 
 
-def _min_column_width() -> int:
+def _usual_column_width() -> int:
     return text_width(_WIDEST_LABEL, TextStyle.STRONG) + ICON + TIGHT + 2 * (NEAR + CELL_MARGIN + 1)
 
 

@@ -8,7 +8,6 @@ from PySide6.QtWidgets import QComboBox, QWidget
 
 from jetfleet.api.records.builds import BuildInfo
 from jetfleet.builders.build_record import Build, ExistingEngine, Run
-from jetfleet.messages.runs import rollback_title
 from jetfleet.errors import JetfleetError
 from jetfleet.fleet.builds.validate import ApprovalNeededError
 from jetfleet.fleet.parallel import for_each
@@ -23,6 +22,7 @@ from jetfleet.gui.widgets.controls import column, label
 from jetfleet.gui.widgets.row_list import when_text
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
 from jetfleet.messages.boards_and_builds import kept_text
+from jetfleet.messages.runs import rollback_title
 from jetfleet.messages.window_words import for_window
 from jetfleet.planning.engine_status import Cell
 from jetfleet.text import size_text

@@ -235,7 +235,8 @@ class ModelDialog(ScrollingDialog):
         for each in added:
             for note in each.notes:
                 self.bridge.notice.emit(f"{each.name}: {for_window(note)}")
-        self.bridge.model_wanted.emit(first.name)
+        if not self._stored:
+            self.bridge.model_wanted.emit(first.name)
         if build_on:
             models = [each.internal for each in added]
             self.work(partial(self._assign, models, build_on), lambda _: self._check_key(models, build_on))

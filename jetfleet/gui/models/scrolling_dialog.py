@@ -5,7 +5,7 @@ from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QSizePolicy, QWidget
 
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.theme.spacing import GAP, MARGIN, NEAR
+from jetfleet.gui.theme.spacing import GAP, NEAR, PADDING
 from jetfleet.gui.widgets.forms import USUAL_FRAME
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
 
@@ -30,7 +30,10 @@ class ScrollingDialog(SudoDialog):
     def grow_to_fit(self) -> None:
         if self.isVisible():
             ui, fields = self.ui, self.ui.fields.layout()
-            ui.scroller.setMinimumWidth(fields.minimumSize().width() + MARGIN)
+            scroll_bar = ui.scroller.verticalScrollBar().sizeHint().width()
+            least_width = fields.minimumSize().width() + scroll_bar + 2 * PADDING
+            ui.setMinimumWidth(max(ui.minimumWidth(), least_width))
+            self.resize(max(self.width(), least_width), self.height())
             ui.layout().activate()
             wanted = max(fields.heightForWidth(ui.scroller.width()), fields.minimumSize().height())
             room = self.screen().availableGeometry().height() - USUAL_FRAME

@@ -16,7 +16,7 @@ from PySide6.QtWidgets import (
 )
 
 from jetfleet.gui.theme.colours import Colour, Surface, Tone
-from jetfleet.gui.theme.fonts import TextStyle
+from jetfleet.gui.theme.fonts import TextStyle, metrics
 from jetfleet.gui.theme.icons import draw_icon
 from jetfleet.gui.theme.painting import (
     RIGHT,
@@ -63,6 +63,12 @@ def when_text(seconds: float) -> str:
     moment = datetime.fromtimestamp(seconds)
     ending = f", {moment:%H:%M}" if moment.year == datetime.now().year else f" {moment.year}"
     return f"{moment.day} {moment:%b}{ending}"
+
+
+def draw_name(painter: QPainter, area: QRectF, name: str, style: TextStyle) -> int:
+    """Is like `draw_text`, but shortens in the middle, because names often differ only at their ends."""
+    shown = metrics(style).elidedText(name, Qt.TextElideMode.ElideMiddle, int(area.width()))
+    return draw_text(painter, area, shown, style)
 
 
 class _Rows(QAbstractListModel):
@@ -119,7 +125,7 @@ class _RowDelegate(QStyledItemDelegate):
             kept = min(text_width(shown.title, style) + chip_room + GAP, line.width() / 2)
             taken = draw_text(painter, line.adjusted(kept, 0, 0, 0), shown.figure, side=RIGHT)
             line.setRight(line.right() - taken - NEAR)
-        taken = draw_text(painter, line.adjusted(0, 0, -chip_room, 0), shown.title, style)
+        taken = draw_name(painter, line.adjusted(0, 0, -chip_room, 0), shown.title, style)
         if shown.chip:
             draw_chip(painter, line.left() + taken + NEAR, line.center().y(), shown.chip, shown.tone)
 

@@ -39,9 +39,17 @@ def test_a_new_shape_replaces_the_batch_option():
     ("options", "role", "expected"),
     [
         ({"cuda_graph": True}, None, "No engine has to be built."),
-        ({}, Role.SAMPLES, "No engine has to be built. The installed engine is checked again on nano-0, nx-1"),
+        (
+            {},
+            Role.SAMPLES,
+            "No engine has to be built. The installed engine is checked again on nano-0, nx-1",
+        ),
         ({"precision": "fp16"}, None, "The engine is built on nano-0 and nx-1. It is copied to nano-3. That"),
-        ({"precision": "int8"}, None, "No engine has to be built. It cannot be installed on nano-0, nx-1 and"),
+        (
+            {"precision": "int8"},
+            None,
+            "No engine has to be built. It cannot be installed on nano-0, nx-1 and",
+        ),
     ],
 )
 def test_the_forecast_names_the_boards(options, role, expected):

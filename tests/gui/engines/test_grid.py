@@ -94,6 +94,7 @@ def test_each_cell_says_its_state_in_plain_words(window, page, user):
     user.look_everywhere("engines")
     window.resize(1000, 540)
     user.look("engines-small")
+    assert page.grid.horizontalScrollBar().maximum() == 0
 
 
 def test_the_details_have_a_headline_and_the_buttons_that_fit(window, page, user):
@@ -109,7 +110,7 @@ def test_the_details_have_a_headline_and_the_buttons_that_fit(window, page, user
     assert details(0, 0)[1] == ["Show build", "Roll back…"]
     assert details(0, 1)[1] == ["Show build", "Cancel build…"]
     assert details(2, 1)[1] == ["Rebuild…"] and "Rebuild will build." in page.details.detail.text()
-    assert details(0, 3)[1][-1] == "Edit the model…" and "no calibration" in page.details.detail.text()
+    assert details(0, 3)[1] == ["Edit the model…"] and "no calibration" in page.details.detail.text()
     user.look("engines-blocked")
     filled = [each for each in page.findChildren(QPushButton) if each.property("role") == "primary"]
     assert filled == [page.rebuild_all_button]

@@ -11,7 +11,6 @@ from jetfleet.gui.builds.report_view import ReportDialog
 from jetfleet.gui.models.dialog import ModelDialog
 from tests.fleet.models.test_deepstream import TAO_CONFIG
 from tests.support.model_files import write_caffe, write_etlt, write_uff, write_yolo
-from tests.support.user import cells
 
 
 def opened(user, window, path, board_count):

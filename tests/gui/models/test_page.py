@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from jetfleet.fleet.monitoring.watcher import Watcher
+from jetfleet.gui.models import scrolling_dialog
 from jetfleet.gui.models.dialog import ModelDialog
 from jetfleet.gui.models.edit_dialog import EditModelDialog
 from jetfleet.gui.theme.colours import Tone
@@ -173,3 +174,18 @@ def test_an_edit_keeps_the_weights_and_its_notes_name_no_flag(
     save(user, dialog)
     assert user.is_told("assumes").endswith("To change that, name the outputs.")
     assert (store.models.named("net").files, store.models.named("net").batch) == (first.files, 4)
+
+
+def test_the_dialog_fits_its_fields_and_scrolls_on_a_low_screen(window, page, user, bench, lab, monkeypatch):
+    bench.model()
+    show(window, lab().state)
+    dialog = edit(user, page)
+    ui, room = dialog.ui, 600
+    monkeypatch.setattr(scrolling_dialog, "USUAL_FRAME", dialog.screen().availableGeometry().height() - room)
+    dialog.form.widget("strongly_typed").setText("A label in a very wide font. " * 4)
+    ui.more_button.click()
+    user.wait(ui.scroller.verticalScrollBar().maximum)
+    user.look("edit-low-screen", dialog)
+    assert dialog.height() == room and ui.fields.width() <= ui.scroller.viewport().width() < dialog.width()
+    ui.more_button.click()
+    user.wait(lambda: dialog.height() < room and not ui.scroller.verticalScrollBar().maximum())
