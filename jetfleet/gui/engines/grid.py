@@ -41,7 +41,7 @@ _WIDEST_LABEL = "Ready, restart needed"
 # Columns shrink to this share of their usual width if the grid then needs no sideways scrolling.
 _NARROWEST = 0.75
 # These are in lines of text.
-_MAX_COLUMN_WIDTH, _BOARD_WIDTHS = 28, (6, 10)
+_MAX_COLUMN_WIDTH, _BOARD_WIDTHS = 50, (6, 10)
 # A lab with up to this many boards has room for taller rows.
 _MOST_ROOMY_ROWS = 6
 

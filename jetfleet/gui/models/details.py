@@ -7,18 +7,17 @@ from typing import NamedTuple
 
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QResizeEvent
-from PySide6.QtWidgets import QBoxLayout, QScrollArea, QSizePolicy, QWidget
+from PySide6.QtWidgets import QScrollArea, QWidget
 
 from jetfleet.fleet.models.history import PastVersion, boards_by_version, model_history
 from jetfleet.fleet.models.interface import Tensor, read_interface
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.cell_look import build_of, capitalised, joined, look_of
+from jetfleet.gui.models.card_places import card_places
 from jetfleet.gui.models.standing import standing_of
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.painting import line_height
-from jetfleet.gui.theme.spacing import GAP
 from jetfleet.gui.widgets.build_history import BuildHistoryCard
-from jetfleet.gui.widgets.controls import column, row
 from jetfleet.gui.widgets.row_list import Row, RowCard, when_text
 from jetfleet.messages.boards_and_builds import builder_text, module_text
 from jetfleet.models.network import FORMAT_NAMES
@@ -28,9 +27,6 @@ from jetfleet.planning.engine_status import Cell
 from jetfleet.store.store import Store
 from jetfleet.text import counted, size_text
 
-# These are in lines of text. In a narrower view, the cards stand in one column.
-_TWO_COLUMNS_WIDTH = 42
-_CARD_HEIGHTS, _LEAST_HISTORY_HEIGHT = (6, 15), 7
 _MOST_BUILDS = 50
 
 
@@ -58,18 +54,11 @@ class ModelDetails(QScrollArea):
         self.options = RowCard("Options", has_two_lines=False)
         self.history = BuildHistoryCard(bridge, "Builds", "This model has not been built yet.")
         self.boards.list.opened.connect(self._open_board)
-        self._rows = [
-            row(self.boards, self.versions, spacing=GAP),
-            row(self.tensors, self.options, spacing=GAP),
-        ]
-        for layout in self._rows:
-            layout.setStretch(0, 1)
-            layout.setStretch(1, 1)
-        # The history takes the room that the other cards leave, whatever its own length is.
-        self.history.setSizePolicy(QSizePolicy.Policy.Preferred, QSizePolicy.Policy.Ignored)
-        content = QWidget()
-        content.setLayout(column(*self._rows, self.history, spacing=GAP))
-        self.setWidget(content)
+        self._cards = [self.boards, self.versions, self.tensors, self.options]
+        self._content = QWidget()
+        for each in (*self._cards, self.history):
+            each.setParent(self._content)
+        self.setWidget(self._content)
         self.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
@@ -86,25 +75,18 @@ class ModelDetails(QScrollArea):
         self._show_stored()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
-        self._fit_cards()
         super().resizeEvent(event)
+        self._fit_cards()
 
     def _fit_cards(self) -> None:
-        """Gives each card the height of its rows. Long lists share the page, and scroll."""
-        line, pairs = line_height(), ((self.boards, self.versions), (self.tensors, self.options))
-        least, most = (lines * line for lines in _CARD_HEIGHTS)
-        is_wide = self.width() >= _TWO_COLUMNS_WIDTH * line
-        direction = QBoxLayout.Direction.LeftToRight if is_wide else QBoxLayout.Direction.TopToBottom
-        top, bottom = (max(least, *(each.full_height() for each in pair)) for pair in pairs)
-        room = self.height() - GAP
-        has_history = is_wide and room - top - bottom - GAP >= _LEAST_HISTORY_HEIGHT * line
-        if not has_history:
-            bottom = max(least, min(bottom, max(room - top, room * 2 // 5)))
-            top = max(least, room - bottom)
-        for layout, pair, height in zip(self._rows, pairs, (top, bottom), strict=True):
-            layout.setDirection(direction)
-            for each in pair:
-                each.setFixedHeight(height if is_wide else min(max(least, each.full_height()), most))
+        heights = [each.full_height() for each in self._cards]
+        places = card_places(self.size(), heights, line_height())
+        # Only one column of cards can be too tall for the page. It then leaves room for the scroll bar.
+        self._content.setMinimumHeight(bottom := max(each.bottom() for each in places) + 1)
+        scroll_bar = self.verticalScrollBar().sizeHint().width() if bottom > self.height() else 0
+        for each, place in zip((*self._cards, self.history), places, strict=False):
+            each.setGeometry(place.adjusted(0, 0, -scroll_bar, 0))
+        has_history = len(places) > len(self._cards)
         self.history.setVisible(has_history)
         if has_history and (model := self._model):
             builds = (each for each in self._bridge.snapshot.builds if each.model == model.name)

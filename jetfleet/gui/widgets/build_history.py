@@ -22,7 +22,8 @@ class BuildHistoryCard(RowCard):
 
 
 def _row(build: Build, names_board: bool) -> Row:
-    tone, version = state_tone(build.state, has_caveat(build)), build.engine_version
+    tone = state_tone(build.state, has_caveat(build))
+    version = build.engine_version if build.request.is_rollback else build.model_version
     engine = f"Version {version}" if version else "An earlier engine"
     if build.is_active or build.state == "ready":
         outcome = ", ".join(filter(None, [capitalised(build.state), caveat_label(build)]))

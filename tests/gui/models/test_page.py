@@ -1,15 +1,20 @@
 """The Models page, and editing a model."""
 
 from dataclasses import replace
+from functools import reduce
+from itertools import combinations
 
 import numpy as np
 import pytest
+from PySide6.QtCore import QRect, QSize
 
 from jetfleet.fleet.monitoring.watcher import Watcher
 from jetfleet.gui.models import scrolling_dialog
+from jetfleet.gui.models.card_places import card_places
 from jetfleet.gui.models.dialog import ModelDialog
 from jetfleet.gui.models.edit_dialog import EditModelDialog
 from jetfleet.gui.theme.colours import Tone
+from jetfleet.models.options import BuildOptions
 from jetfleet.models.version import Role
 from jetfleet.planning.assignments import Assignment
 from tests.support.accessibility import unnamed_controls, unreachable_controls
@@ -92,8 +97,21 @@ def test_a_model_shows_its_versions_tensors_options_and_boards(window, page, use
     user.look("models-small")
 
 
-def test_a_large_lab_is_filtered_and_a_model_is_found_behind_the_filter(window, page, user):
-    show(window, made_up_lab(100, 40, 600))
+@pytest.mark.parametrize("size", [QSize(560, 380), QSize(860, 580), QSize(1350, 900)])
+@pytest.mark.parametrize("heights", [[90] * 4, [4000, 130, 90, 120], [180, 3000, 2000, 500]])
+def test_the_cards_do_not_overlap_and_fill_a_wide_page(size, heights):
+    places = card_places(size, heights, line=16)
+    assert not any(one.intersects(other) for one, other in combinations(places, 2))
+    whole = reduce(QRect.united, places)
+    assert whole.width() == size.width() and (size.width() == 560 or whole.height() == size.height())
+
+
+def test_a_large_lab_is_filtered_and_a_model_is_found_behind_the_filter(window, page, user, store):
+    state = made_up_lab(100, 40, 600)
+    for version in (replace(state.models[0], number=1, options=BuildOptions()), state.models[0]):
+        store.models.add(version)
+    show(window, state)
+    user.wait(lambda: len(page.details.versions.list.rows) == 2)
     user.look_everywhere("models-100")
     user.fill(page.search, "RESNET fp32")
     assert [row.title for row in page.list.rows] == ["resnet50-25"] and page.name.text() == "resnet50-25"
