@@ -1,15 +1,16 @@
 """Paints the cells of the table of boards, and says how wide each column has to be."""
 
+import math
 from collections.abc import Sequence
 
-from PySide6.QtCore import QObject, QPointF, QRectF, Qt
-from PySide6.QtGui import QPainter
+from PySide6.QtCore import QObject, QPoint, QPointF, QRect, QRectF, Qt
+from PySide6.QtGui import QPainter, QPixmap, QPixmapCache
 from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 
 from jetfleet.boards.telemetry.tegrastats import Sample
 from jetfleet.gui.boards.rows import ENGINES, LOAD, MEMORY, NAME, STATE, TAGS, Row
 from jetfleet.gui.core.recent_readings import RecentReadings
-from jetfleet.gui.theme.colours import Hue, Surface, Tone, colour
+from jetfleet.gui.theme.colours import Hue, Surface, Tone, colour, is_dark
 from jetfleet.gui.theme.fonts import TextStyle, metrics
 from jetfleet.gui.theme.icons import TONE_ICONS, draw_icon
 from jetfleet.gui.theme.painting import (
@@ -33,6 +34,7 @@ _WIDEST_MEMORY, _WIDEST_GPU, _WIDEST_HEAT = "30.3 of 30.3 GB", "100%", "100 °C"
 # The width of the state is fixed, so that the columns stay in place when a build starts.
 _USUAL_STATE = "Building resnet50"
 _MEASURED_TEXTS = 3
+_SELECTED = QStyle.StateFlag.State_Selected
 
 
 def memory_text(sample: Sample) -> str:
@@ -72,10 +74,30 @@ class BoardCells(QStyledItemDelegate):
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         row, column, cell = self._table.records[index.row()], self._columns[index.column()], option.rect
+        is_selected = bool(option.state & _SELECTED)
+        if column.heading in (MEMORY, LOAD):
+            painter.save()
+            self._paint_cell(painter, cell, row, column, is_selected)
+            painter.restore()
+            return
+        # Any change in the lab repaints the whole table, so the cells that do not move are kept as images.
+        scale, size = painter.device().devicePixelRatioF(), cell.size()
+        tone = row.engines_tone if column.heading == ENGINES else row.tone
+        look = is_dark(), is_selected, row.board.state, tone.name, size.toTuple(), scale
+        key, image = f"board {column.heading} {look} {column.text(row)}", QPixmap()
+        if not QPixmapCache.find(key, image):
+            image = QPixmap(math.ceil(size.width() * scale), math.ceil(size.height() * scale))
+            image.setDevicePixelRatio(scale)
+            image.fill(colour(Surface.SELECTED if is_selected else Surface.CARD))
+            with QPainter(image) as on_image:
+                self._paint_cell(on_image, QRect(QPoint(), size), row, column, is_selected)
+            QPixmapCache.insert(key, image)
+        painter.drawPixmap(cell.topLeft(), image)
+
+    def _paint_cell(self, painter: QPainter, cell: QRect, row: Row, column: Column[Row], is_selected: bool) -> None:
         area, heading = QRectF(cell).adjusted(_INSET, 0, -_INSET, -1), column.heading
         is_online = row.board.state == "online"
-        painter.save()
-        if option.state & QStyle.StateFlag.State_Selected:
+        if is_selected:
             painter.fillRect(cell, colour(Surface.SELECTED))
         painter.fillRect(cell.left(), cell.bottom(), cell.width(), 1, colour(Surface.BORDER))
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
@@ -86,9 +108,7 @@ class BoardCells(QStyledItemDelegate):
                 draw_text(painter, area, ABSENT, ink=Tone.NEUTRAL)
         elif heading == NAME:
             # Long names often differ only at their end.
-            name = metrics(TextStyle.STRONG).elidedText(
-                row.board.name, Qt.TextElideMode.ElideMiddle, int(area.width())
-            )
+            name = metrics(TextStyle.STRONG).elidedText(row.board.name, Qt.TextElideMode.ElideMiddle, int(area.width()))
             draw_text(painter, area, name, TextStyle.STRONG)
         elif heading == STATE:
             _paint_marked(painter, area, row.state, row.tone)
@@ -101,7 +121,6 @@ class BoardCells(QStyledItemDelegate):
             text, side = column.text(row), RIGHT if column.is_number else LEFT
             ink = Surface.TEXT if is_online and text != ABSENT else Tone.NEUTRAL
             draw_text(painter, area, text, ink=ink, side=side)
-        painter.restore()
 
 
 def _paint_marked(painter: QPainter, area: QRectF, text: str, tone: Tone) -> None:

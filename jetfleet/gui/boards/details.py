@@ -32,7 +32,7 @@ _SOFTWARE = ("JetPack", "L4T", "CUDA", "cuDNN", "TensorRT", "DeepStream", "Syste
 _IN_HEADING = ("Module", "Address")
 _MAX_NOTE_LINES, _MAX_CHANGES = 4, 3
 # In a narrower panel, the four sections take two rows.
-_DIGITS_FOR_ONE_ROW = 120
+_DIGITS_FOR_ONE_ROW = 110
 
 
 class BoardDetails(QFrame):

@@ -10,9 +10,12 @@ from jetfleet.fleet.boards.discovery import Find, own_networks
 from jetfleet.gui.boards.add_dialog import BoardDialog
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.theme.painting import text_width
 from jetfleet.gui.widgets.forms import FormDialog
 from jetfleet.gui.widgets.record_table import Column, RecordTable
 from jetfleet.text import listed
+
+_WIDEST_FINGERPRINT = "SHA256:" + "W" * 43
 
 
 def _tone(find: Find) -> Tone:
@@ -24,8 +27,8 @@ def _tone(find: Find) -> Tone:
 _COLUMNS: list[Column[Find]] = [
     Column("Address", lambda find: find.host.address.place),
     Column("Board", lambda find: find.verdict, tone=_tone),
-    Column("Server", lambda find: find.host.software),
     Column("Host key", lambda find: find.host.keys[0].fingerprint),
+    Column("Server", lambda find: find.host.software),
 ]
 
 
@@ -38,7 +41,7 @@ class FindDialog(FormDialog):
             ui.table,
             _COLUMNS,
             key=lambda find: find.host.address.place,
-            when_empty="Search a range of addresses, or USB.",
+            widest=text_width(_WIDEST_FINGERPRINT), when_empty="Search a range of addresses, or USB.",
         )
         ui.range_button.clicked.connect(lambda: self._search([ui.range.text()], usb=False))
         ui.usb_button.clicked.connect(lambda: self._search([], usb=True))

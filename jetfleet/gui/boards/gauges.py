@@ -13,7 +13,8 @@ from jetfleet.gui.theme.spacing import GAP, NEAR, PADDING
 
 _REFRESH_EVERY_MS = 1000
 # While there are few readings, a chart spreads them over at least this time.
-_MIN_SPAN_S = 20
+_MIN_SPAN_S, _ALMOST_FULL_SPAN_S = 20, 110
+_LINES_TO_STACK = 20
 _CHARTS = (("Memory", Hue.BLUE), ("GPU", Hue.PURPLE), ("Temperature", Hue.ORANGE))
 
 
@@ -43,28 +44,38 @@ class Gauges(QWidget):
         self.update()
 
     def paintEvent(self, event: QPaintEvent) -> None:
-        width = (self.width() + GAP) / len(_CHARTS)
         with QPainter(self) as painter:
             painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-            for place, (gauge, (title, hue)) in enumerate(zip(GAUGES, _CHARTS, strict=False)):
-                area = QRectF(round(place * width), 0, round(width) - GAP, self.height())
+            for area, gauge, (title, hue) in zip(self._areas(), GAUGES, _CHARTS, strict=False):
                 draw_card(painter, area)
                 self._paint_chart(painter, area.adjusted(PADDING, GAP, -PADDING, -GAP), gauge, title, hue)
+
+    def _areas(self) -> list[QRectF]:
+        """Returns the three cards. In a tall room, the memory gets a large one beside the other two."""
+        third, height = round((self.width() + GAP) / 3), self.height()
+        last = QRectF(2 * third, 0, self.width() - 2 * third, height)
+        if height < _LINES_TO_STACK * line_height():
+            return [QRectF(0, 0, third - GAP, height), QRectF(third, 0, third - GAP, height), last]
+        half = (height + GAP) // 2
+        return [QRectF(0, 0, 2 * third - GAP, height), last.adjusted(0, 0, 0, -half), last.adjusted(0, half, 0, 0)]
 
     def _paint_chart(self, painter: QPainter, area: QRectF, gauge: Gauge, title: str, hue: Hue) -> None:
         heading = QRectF(area.left(), area.top(), area.width(), line_height())
         chart = area.adjusted(0, heading.height() + NEAR, 0, 0)
         sample, runs = self._live.sample(self._board_id), self._live.history(self._board_id, gauge)
-        draw_text(painter, heading, title, TextStyle.STRONG)
+        used = draw_text(painter, heading, title, TextStyle.STRONG)
         if not (sample and runs):
             draw_text(painter, chart, "No readings", ink=Tone.NEUTRAL, side=CENTRE)
             return
         value = memory_text(sample) if gauge is GAUGES[0] else self._live.text(self._board_id, gauge)
-        draw_text(painter, heading, value, TextStyle.STRONG, side=RIGHT)
+        taken = draw_text(painter, heading, value, TextStyle.STRONG, side=RIGHT)
         painter.setPen(QPen(colour(Tone.NEUTRAL, 170), 1, Qt.PenStyle.DotLine))
         painter.drawLine(chart.topLeft() + QPointF(0, 0.5), chart.topRight() + QPointF(0, 0.5))
         newest_s, bottom = runs[-1][-1][0], chart.bottom()
-        per_second = chart.width() / max(_MIN_SPAN_S, runs[0][0][0] - newest_s)
+        span_s = max(_MIN_SPAN_S, runs[0][0][0] - newest_s)
+        per_second = chart.width() / span_s
+        span = f"last {span_s:.0f} s" if span_s < _ALMOST_FULL_SPAN_S else "last 2 minutes"
+        draw_text(painter, heading.adjusted(used + NEAR, 0, -taken - NEAR, 0), span, TextStyle.SMALL, Tone.NEUTRAL)
         for run in runs:
             points = [
                 QPointF(chart.right() - (age - newest_s) * per_second, bottom - share * chart.height())

@@ -185,10 +185,8 @@ class TrustDialog(LoginDialog):
     def _verb(self, ticked: Sequence[Review], accepts: bool) -> str:
         if not ticked and self._unreached():
             return "Try again"
-        if ticked and all(each.board.state == "online" for each in ticked):
-            return "Rebuild"
         if ticked and not accepts:
-            return "Log in and rebuild"
+            return "Rebuild" if all(each.board.state == "online" for each in ticked) else "Log in and rebuild"
         return (
             f"Trust {counted(len(ticked), 'board')} and rebuild"
             if len(self.rows) > 1

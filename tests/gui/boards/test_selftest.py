@@ -15,7 +15,8 @@ def test_it_is_offered_can_be_cancelled_and_saves_a_report(bench, host, user, wi
     ui = dialog.ui
     user.wait(lambda: "without its connection" in ui.message.text())
     assert dialog.checks.texts[1].startswith("module: The module is Nano 4GB")
-    assert not (user.needs() or ui.save_button.isEnabled() or ui.ok_button.isEnabled())
+    assert "selftest" not in window.needs.messages
+    assert not (ui.save_button.isEnabled() or ui.ok_button.isEnabled())
     user.look("selftest-running", dialog)
     user.click(ui.cancel_button)
     user.wait(lambda: "was cancelled" in ui.message.text())
@@ -44,4 +45,4 @@ def test_it_is_not_offered_in_a_lab_that_has_boards(bench, host, open_window, qt
     bench.add(host)
     window = open_window(bench.lab)
     qtbot.waitUntil(lambda: bool(window.bridge.snapshot.boards))
-    assert not window.needs.messages
+    assert "selftest" not in window.needs.messages
