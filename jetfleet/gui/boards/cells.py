@@ -32,7 +32,7 @@ _BAR_HEIGHT, _SHORTEST_BAR = 6, 40
 _AFTER_ICON = ICON + TIGHT + 2
 _WIDEST_MEMORY, _WIDEST_GPU, _WIDEST_HEAT = "30.3 of 30.3 GB", "100%", "100 °C"
 # The width of the state is fixed, so that the columns stay in place when a build starts.
-_USUAL_STATE = "Building resnet50"
+_USUAL_STATE = "Building peoplenet-v2"
 _MEASURED_TEXTS = 3
 _SELECTED = QStyle.StateFlag.State_Selected
 
@@ -88,13 +88,15 @@ class BoardCells(QStyledItemDelegate):
         if not QPixmapCache.find(key, image):
             image = QPixmap(math.ceil(size.width() * scale), math.ceil(size.height() * scale))
             image.setDevicePixelRatio(scale)
-            image.fill(colour(Surface.SELECTED if is_selected else Surface.CARD))
+            image.fill(Qt.GlobalColor.transparent)
             with QPainter(image) as on_image:
                 self._paint_cell(on_image, QRect(QPoint(), size), row, column, is_selected)
             QPixmapCache.insert(key, image)
         painter.drawPixmap(cell.topLeft(), image)
 
-    def _paint_cell(self, painter: QPainter, cell: QRect, row: Row, column: Column[Row], is_selected: bool) -> None:
+    def _paint_cell(
+        self, painter: QPainter, cell: QRect, row: Row, column: Column[Row], is_selected: bool
+    ) -> None:
         area, heading = QRectF(cell).adjusted(_INSET, 0, -_INSET, -1), column.heading
         is_online = row.board.state == "online"
         if is_selected:
@@ -108,7 +110,9 @@ class BoardCells(QStyledItemDelegate):
                 draw_text(painter, area, ABSENT, ink=Tone.NEUTRAL)
         elif heading == NAME:
             # Long names often differ only at their end.
-            name = metrics(TextStyle.STRONG).elidedText(row.board.name, Qt.TextElideMode.ElideMiddle, int(area.width()))
+            name = metrics(TextStyle.STRONG).elidedText(
+                row.board.name, Qt.TextElideMode.ElideMiddle, int(area.width())
+            )
             draw_text(painter, area, name, TextStyle.STRONG)
         elif heading == STATE:
             _paint_marked(painter, area, row.state, row.tone)

@@ -41,7 +41,8 @@ class FindDialog(FormDialog):
             ui.table,
             _COLUMNS,
             key=lambda find: find.host.address.place,
-            widest=text_width(_WIDEST_FINGERPRINT), when_empty="Search a range of addresses, or USB.",
+            widest=text_width(_WIDEST_FINGERPRINT),
+            when_empty="Search a range of addresses, or USB.",
         )
         ui.range_button.clicked.connect(lambda: self._search([ui.range.text()], usb=False))
         ui.usb_button.clicked.connect(lambda: self._search([], usb=True))

@@ -57,7 +57,11 @@ class Gauges(QWidget):
         if height < _LINES_TO_STACK * line_height():
             return [QRectF(0, 0, third - GAP, height), QRectF(third, 0, third - GAP, height), last]
         half = (height + GAP) // 2
-        return [QRectF(0, 0, 2 * third - GAP, height), last.adjusted(0, 0, 0, -half), last.adjusted(0, half, 0, 0)]
+        return [
+            QRectF(0, 0, 2 * third - GAP, height),
+            last.adjusted(0, 0, 0, -half),
+            last.adjusted(0, half, 0, 0),
+        ]
 
     def _paint_chart(self, painter: QPainter, area: QRectF, gauge: Gauge, title: str, hue: Hue) -> None:
         heading = QRectF(area.left(), area.top(), area.width(), line_height())
@@ -75,7 +79,9 @@ class Gauges(QWidget):
         span_s = max(_MIN_SPAN_S, runs[0][0][0] - newest_s)
         per_second = chart.width() / span_s
         span = f"last {span_s:.0f} s" if span_s < _ALMOST_FULL_SPAN_S else "last 2 minutes"
-        draw_text(painter, heading.adjusted(used + NEAR, 0, -taken - NEAR, 0), span, TextStyle.SMALL, Tone.NEUTRAL)
+        draw_text(
+            painter, heading.adjusted(used + NEAR, 0, -taken - NEAR, 0), span, TextStyle.SMALL, Tone.NEUTRAL
+        )
         for run in runs:
             points = [
                 QPointF(chart.right() - (age - newest_s) * per_second, bottom - share * chart.height())

@@ -5,6 +5,7 @@ The window imports this module when it starts, so the dialogs and the login are 
 
 from __future__ import annotations
 
+import time
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -48,6 +49,7 @@ class ReflashNeeds(QObject):
         # The key that the user clicked on, of each board that showed another one by then.
         self._outdated_keys: dict[str, str] = {}
         self._is_reviewing = False
+        self._reviewed_at = 0.0
         # Counts the attempts to trust. A review that began before the latest one is out of date.
         self._attempts = 0
         bridge.lab_changed.connect(self._look)
@@ -147,7 +149,10 @@ class ReflashNeeds(QObject):
         self._guard.show(texts.shown_keys(self._listed_reviews(self._with_new_keys())))
 
     def _is_due(self, board: Board) -> bool:
-        subject, _ = self._reviews.get(board.id, (None, None))
+        subject, review = self._reviews.get(board.id, (None, None))
+        if review and review.board.state != board.state and self._bridge.snapshot.now > self._reviewed_at:
+            # The board was off at its review, and came back before any snapshot showed that.
+            return True
         return subject != _subject(board) or self._forecast_inputs[board.id] != self._forecast_input(board)
 
     def _forecast_input(self, board: Board) -> object:
@@ -156,7 +161,7 @@ class ReflashNeeds(QObject):
         return engines, setup_of(board, snapshot.setups)
 
     def _on_reviewed(self, boards: list[Board], attempts: int, reviews: Sequence[HostKeyReview]) -> None:
-        self._is_reviewing = False
+        self._is_reviewing, self._reviewed_at = False, time.time()
         if attempts == self._attempts:
             found = {each.internal.board.id: each.internal for each in reviews}
             self._reviews |= {board.id: (_subject(board), found.get(board.id)) for board in boards}

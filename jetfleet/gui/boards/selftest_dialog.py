@@ -1,5 +1,6 @@
 """Runs the self-test of one board, lists its checks as they end, and saves its report."""
 
+import re
 import threading
 from functools import partial
 from pathlib import Path
@@ -61,7 +62,7 @@ class SelftestDialog(FormDialog):
 
     def _show_check(self, check: SelftestCheck) -> None:
         self._checks.append(check)
-        self.checks.fill((each.ok, f"{each.check}: {each.detail}") for each in self._checks)
+        self.checks.fill((each.ok, _check_text(each)) for each in self._checks)
         self.ui.checks.scrollToBottom()
 
     def _show_progress(self, text: str) -> None:
@@ -96,3 +97,9 @@ class SelftestDialog(FormDialog):
     def _show_saved(self, result: SelftestResult, path: Path, _: None) -> None:
         tone = Tone.GOOD if result.ok else Tone.WARNING if result.was_cancelled else Tone.BAD
         self.show_message(f"{result.summary}. {saved_report_text(path)}", tone)
+
+
+def _check_text(check: SelftestCheck) -> str:
+    """Returns a check without the cause's id and the backticks. The saved report keeps both."""
+    detail = re.sub(r" Cause: [\w-]+\.|`", "", check.detail)
+    return f"{check.check.replace('-', ' ').capitalize()}: {detail}"

@@ -7,7 +7,7 @@ from PySide6.QtGui import QHideEvent, QResizeEvent, QShowEvent
 from PySide6.QtWidgets import QHeaderView, QLineEdit, QTableView
 
 from jetfleet.gui.boards.cells import BoardCells, wanted_width
-from jetfleet.gui.boards.rows import LOAD, MEMORY, NAME, TAGS, VIEWS, Row, columns_of
+from jetfleet.gui.boards.rows import LOAD, MEMORY, NAME, STATE, TAGS, VIEWS, Row, columns_of
 from jetfleet.gui.core.recent_readings import RecentReadings
 from jetfleet.gui.theme.painting import text_width
 from jetfleet.gui.widgets.record_table import RecordTable
@@ -15,7 +15,7 @@ from jetfleet.gui.widgets.record_table import RecordTable
 _REFRESH_EVERY_MS = 1000
 _MAIN_COLUMNS = 8
 # To make room for a view's main columns, one with long texts is shortened to this many digits' width.
-_SQUEEZED_DIGITS = {NAME: 19, TAGS: 12, "Module": 16, "Engines": 15, "Address": 28}
+_SQUEEZED_DIGITS = {NAME: 19, STATE: 18, TAGS: 12, "Module": 16, "Engines": 15, "Address": 28}
 
 
 def fitted_widths(

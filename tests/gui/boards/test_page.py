@@ -6,6 +6,7 @@ from dataclasses import replace
 import pytest
 from PySide6.QtCore import Qt
 
+from jetfleet import LabApi
 from jetfleet.boards.telemetry.tegrastats import parse_samples
 from jetfleet.fleet.events import Reading
 from jetfleet.fleet.monitoring.watcher import Watcher
@@ -21,8 +22,9 @@ STACK = {"JetPack", "L4T", "CUDA", "cuDNN", "TensorRT"}
 
 @pytest.fixture
 def open_lab(bench, open_window, qtbot, monkeypatch):
-    # Without this, the watcher would mark the made-up boards as offline.
+    # Without these, the watcher or a review would mark the made-up boards as offline.
     monkeypatch.setattr(Watcher, "_start_workers", lambda *_: None)
+    monkeypatch.setattr(LabApi, "review_host_keys", lambda *_: [])
 
     def open_with(board_count, prefix=""):
         lab = made_up_lab(board_count, 3, 3 * board_count, bench.store.lab_id)

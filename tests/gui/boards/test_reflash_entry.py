@@ -1,5 +1,6 @@
 """When the entry of "Needs you" reads host keys, and when its button accepts them. No board is contacted."""
 
+import time
 from dataclasses import replace
 from types import SimpleNamespace
 
@@ -7,7 +8,7 @@ import pytest
 from PySide6.QtWidgets import QWidget
 
 from jetfleet.api.records.board_admin import HostKeyReview
-from jetfleet.errors import ShownKey
+from jetfleet.errors import OfflineError, ShownKey
 from jetfleet.fleet.boards.reflash import Review
 from jetfleet.fleet.events import Snapshot
 from jetfleet.gui.boards.reflash_needs import ReflashNeeds
@@ -29,7 +30,7 @@ def lab(bench, qtbot, monkeypatch):
         changed = [
             replace(each, state="key-changed", problem=key) for each, key in zip(BOARDS, keys, strict=False)
         ]
-        bridge.snapshot = Snapshot("lab", boards=[*changed, *BOARDS[len(keys) :]])
+        bridge.snapshot = Snapshot("lab", time.time(), boards=[*changed, *BOARDS[len(keys) :]])
         bridge.lab_changed.emit(bridge.snapshot)
 
     def answer():
@@ -55,6 +56,16 @@ def test_a_key_is_read_once_for_each_change_and_by_one_worker(lab):
     assert not lab.workers and "SHA256:b" in lab.needs.messages()["reflash"].detail
     lab.publish()
     assert not lab.needs.messages()
+
+
+def test_a_board_that_was_off_only_during_its_review_is_read_again(lab):
+    lab.publish("SHA256:a")
+    _, on_done = lab.workers.pop()
+    on_done([HostKeyReview.of(Review(replace(BOARDS[0], state="offline"), error=OfflineError("It is off.")))])
+    assert not (lab.needs.messages() or lab.workers)
+    lab.publish("SHA256:a")
+    lab.answer()
+    assert "SHA256:a" in lab.needs.messages()["reflash"].detail
 
 
 def test_many_keys_are_read_only_by_the_dialog(lab):

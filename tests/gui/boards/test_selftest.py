@@ -14,13 +14,13 @@ def test_it_is_offered_can_be_cancelled_and_saves_a_report(bench, host, user, wi
     dialog = user.dialog(SelftestDialog)
     ui = dialog.ui
     user.wait(lambda: "without its connection" in ui.message.text())
-    assert dialog.checks.texts[1].startswith("module: The module is Nano 4GB")
+    assert dialog.checks.texts[1].startswith("Module: The module is Nano 4GB")
     assert "selftest" not in window.needs.messages
     assert not (ui.save_button.isEnabled() or ui.ok_button.isEnabled())
     user.look("selftest-running", dialog)
     user.click(ui.cancel_button)
     user.wait(lambda: "was cancelled" in ui.message.text())
-    assert dialog.checks.texts[-1].startswith("clean-up:") and not (host.home / ".jetfleet").exists()
+    assert dialog.checks.texts[-1].startswith("Clean up:") and not (host.home / ".jetfleet").exists()
     user.click(ui.cancel_button)
     user.wait_for_dialogs_to_close(SelftestDialog)
 
@@ -31,6 +31,7 @@ def test_it_is_offered_can_be_cancelled_and_saves_a_report(bench, host, user, wi
     dialog = user.dialog(SelftestDialog)
     user.click(dialog.ui.save_button)
     assert "1 failed" in dialog.ui.message.text()
+    assert not any("`" in text or "out-of-memory" in text for text in dialog.checks.texts)
     for theme in ("Dark", "Light"):
         apply_theme(theme)
         user.look(f"selftest-{theme}", dialog)
