@@ -5,7 +5,6 @@ The window imports this module when it starts, so the dialogs and the login are 
 
 from __future__ import annotations
 
-import time
 from collections.abc import Sequence
 from functools import partial
 from typing import TYPE_CHECKING
@@ -161,7 +160,7 @@ class ReflashNeeds(QObject):
         return engines, setup_of(board, snapshot.setups)
 
     def _on_reviewed(self, boards: list[Board], attempts: int, reviews: Sequence[HostKeyReview]) -> None:
-        self._is_reviewing, self._reviewed_at = False, time.time()
+        self._is_reviewing, self._reviewed_at = False, self._bridge.snapshot.now
         if attempts == self._attempts:
             found = {each.internal.board.id: each.internal for each in reviews}
             self._reviews |= {board.id: (_subject(board), found.get(board.id)) for board in boards}
