@@ -11,7 +11,18 @@ Row = tuple[float, Mapping[Channel, float]]
 MEMORY, LOAD, CORES, DLA, POWER = "Memory", "Load", "Cores", "DLA", "Power"
 # The Temperature chart is a summary of the Sensors chart.
 TEMPERATURE, SENSORS = "Temperature", "Sensors"
-UNITS = {MEMORY: "MB", LOAD: "%", CORES: "%", DLA: "MHz", TEMPERATURE: "°C", SENSORS: "°C", POWER: "W"}
+# The RAM in use, as a share of the board's own. It is computed for an overlay, and never recorded.
+MEMORY_SHARE = "Memory in use"
+UNITS = {
+    MEMORY: "MB",
+    MEMORY_SHARE: "%",
+    LOAD: "%",
+    CORES: "%",
+    DLA: "MHz",
+    TEMPERATURE: "°C",
+    SENSORS: "°C",
+    POWER: "W",
+}
 RAM, RAM_TOTAL = (MEMORY, "RAM"), (MEMORY, "Total")
 
 

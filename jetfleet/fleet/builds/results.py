@@ -84,6 +84,11 @@ def result_order(build: Build) -> tuple[object, ...]:
     return names, version_key(figures.jetpack or ""), figures.precision or ""
 
 
+def version_of(build: Build) -> int | None:
+    """Returns the model's version that the engine stands for. An engine that was made by hand has none."""
+    return build.engine_version or (build.model_version if build.engine_key == build.key else None)
+
+
 def conditions_of(figures: Figures) -> tuple[object, ...]:
     """Returns the settings that an engine was built and timed with."""
     built = figures.precision, figures.device, figures.batch, figures.builder

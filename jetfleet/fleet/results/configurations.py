@@ -10,7 +10,7 @@ from typing import NamedTuple
 from jetfleet.boards.board import NEEDS_REVIEW, Board
 from jetfleet.builders.build_record import Build
 from jetfleet.diagnosis.figures import AGREES, DIFFERS, NOT_COMPARED, PARTLY_COMPARED, Figures
-from jetfleet.fleet.builds.results import conditions_of, has_result
+from jetfleet.fleet.builds.results import conditions_of, has_result, version_of
 from jetfleet.text import natural_order
 
 _WORST_FIRST = (DIFFERS, NOT_COMPARED, PARTLY_COMPARED, AGREES)
@@ -50,7 +50,7 @@ class Configuration:
     @property
     def version(self) -> int | None:
         """The model's version. It is None for an engine that was made by hand."""
-        return self.newest.engine_version
+        return version_of(self.newest)
 
     @property
     def figures(self) -> Figures:
@@ -126,7 +126,7 @@ def configurations(builds: Sequence[Build], installed: Collection[Build]) -> lis
 
 
 def _key(build: Build) -> object:
-    return BoardKind.of(build), build.engine_version, conditions_of(build.figures)
+    return BoardKind.of(build), version_of(build), conditions_of(build.figures)
 
 
 def _comparison(build: Build) -> str:

@@ -21,7 +21,7 @@ class Lineup:
     kind: BoardKind
     # The module, with its JetPack if the same module has results under another one too.
     name: str
-    # The short name of each, such as "INT8, DLA 0". It has whatever sets that configuration apart.
+    # The short name of each, such as "INT8 (DLA 0)". It has whatever sets that configuration apart.
     labels: dict[Configuration, str]
     # What all of them share: the JetPack, and the power mode if there is only one.
     shared: Sequence[str]
@@ -96,26 +96,28 @@ def _labels(
     for each in shown:
         clocks[each.figures.power_mode].add(each.figures.clocks)
     has_clock_modes = len({clock_mode(each.figures) for each in shown}) > 1
-    labels = {}
+    remarks: dict[Configuration, list[str]] = {}
     for each in shown:
         figures, device = each.figures, device_text(each.figures)
         own_clocks = figures.clocks if len(clocks[figures.power_mode]) > 1 else None
         parts = (
-            precision_text(figures) or "Unknown precision",
             device if device != "GPU" else None,
             f"batch {figures.batch}" if figures.batch and (has_batches or figures.batch > 1) else None,
             power_mode_text(figures) if has_modes else None,
             clock_mode(figures) if has_clock_modes else own_clocks,
         )
-        labels[each] = ", ".join(filter(None, parts))
-    counts = Counter(labels.values())
-    return {
-        each: f"{label}, {version_text(each)}"
-        if counts[label] > 1 or differences.in_model(each, latest)
-        else label
-        for each, label in labels.items()
-    }
+        remarks[each] = [*filter(None, parts)]
+    counts = Counter(_label(each, remarks[each]) for each in shown)
+    for each in shown:
+        if counts[_label(each, remarks[each])] > 1 or differences.in_model(each, latest):
+            remarks[each].append(version_text(each))
+    return {each: _label(each, remarks[each]) for each in shown}
+
+
+def _label(each: Configuration, remarks: Sequence[str]) -> str:
+    name = precision_text(each.figures) or "Engine"
+    return f"{name} ({', '.join(remarks)})" if remarks else name
 
 
 def version_text(each: Configuration) -> str:
-    return f"v{each.version}" if each.version else "made by hand"
+    return f"v{each.version}" if each.version else "unknown version"

@@ -35,7 +35,7 @@ _ERROR_MEANING = (
 )
 _WIDEST_COLUMN = 280
 # In characters and in lines.
-_WIDTH, _HEIGHT = 100, 34
+_WIDTH, _HEIGHT = 100, 37
 
 
 def agreement_tone(comparison: str | None) -> Tone:
@@ -49,7 +49,7 @@ class ReportDialog(Dialog):
         self.verdict.show_message(_verdict(build))
         *first, note = AGREEMENT_HEADINGS
         self.outputs = _tree("Outputs", [*first, *_MORE_MEASURES, note], numbers=(2, *_MORE_COLUMNS))
-        self.outputs.setRootIsDecorated(True)
+        self.outputs.resetIndentation()
         self.layers = _tree("Layers", ["Time, ms", "Share", "Layer"], numbers=(0, 1))
         self.gpu_layers = _tree("Layers on the GPU", ["Layers that the DLA cannot run"])
         self.facts = _tree("Measurement", ["Figure", "Value"])
@@ -113,7 +113,7 @@ def _verdict(build: Build) -> Message:
 
 def _tree(name: str, headings: Sequence[str], numbers: Sequence[int] = ()) -> QTreeWidget:
     tree = QTreeWidget()
-    tree.setRootIsDecorated(False)
+    tree.setIndentation(NEAR - 2)
     tree.setUniformRowHeights(True)
     tree.setAccessibleName(name)
     tree.setHeaderLabels(headings)

@@ -42,10 +42,10 @@ class ChartExport(QMenu):
         picture = blank_picture(area.right() + PADDING, area.bottom() + PADDING)
         names = listed([*filter(None, charts.sources)])
         with QPainter(picture) as painter:
+            charts.render(painter, area, view)
             used = draw_text(painter, heading, self._period(charts), ink=Tone.NEUTRAL, side=RIGHT)
             title = f"Readings of {names}" if names else "Readings"
             draw_text(painter, heading.adjusted(0, 0, -used - GAP, 0), title, TextStyle.HEADING)
-            charts.render(painter, area, view)
         return picture
 
     def _period(self, charts: Charts) -> str:

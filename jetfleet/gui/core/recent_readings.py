@@ -1,47 +1,63 @@
-"""Keeps the last two minutes of each board's readings, and draws them as sparklines."""
+"""Keeps the last two minutes of each board's readings, for sparklines."""
 
 import time
 from collections import defaultdict, deque
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from PySide6.QtCore import QPointF, QRectF
-from PySide6.QtGui import QPainter, QPen
-
 from jetfleet.boards.telemetry.tegrastats import Sample
 from jetfleet.fleet.events import Reading
 from jetfleet.fleet.monitoring.telemetry import GAP_S
-from jetfleet.gui.theme.colours import Tone, colour, curve_colour
 
 _SPAN_S = 120
 _STEP_S = 2
+_HEADROOM = 1.25
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Gauge:
     name: str
     # Returns the height of the sparkline, from 0 to 1, or None if the sample has no such reading.
     fraction: Callable[[Sample], float | None]
     text: Callable[[Sample], str]
+    # Without a ceiling, `fraction` may exceed 1, and the sparkline is scaled to its own peak.
+    has_ceiling: bool = True
 
 
-GAUGES = (
-    Gauge(
-        "RAM",
-        lambda each: each.ram_used_mb / (each.ram_total_mb or 1),
-        lambda each: f"{each.ram_used_mb / 1024:.1f}/{each.ram_total_mb / 1024:.1f} GB",
-    ),
-    Gauge(
-        "GPU",
-        lambda each: None if each.gpu_percent is None else each.gpu_percent / 100,
-        lambda each: f"{each.gpu_percent}%",
-    ),
-    Gauge(
-        "Heat",
-        lambda each: each.hottest_c and (each.hottest_c - 20) / 80,
-        lambda each: f"{each.hottest_c:.0f} °C",
-    ),
+RAM = Gauge(
+    "RAM",
+    lambda each: each.ram_used_mb / (each.ram_total_mb or 1),
+    lambda each: f"{each.ram_used_mb / 1024:.1f}/{each.ram_total_mb / 1024:.1f} GB",
 )
+GPU = Gauge(
+    "GPU",
+    lambda each: None if each.gpu_percent is None else each.gpu_percent / 100,
+    lambda each: f"{each.gpu_percent}%",
+)
+HEAT = Gauge(
+    "Heat",
+    lambda each: each.hottest_c and (each.hottest_c - 20) / 80,
+    lambda each: f"{each.hottest_c:.0f} °C",
+)
+SWAP = Gauge(
+    "Swap",
+    lambda each: (each.swap_used_mb or 0) / each.swap_total_mb if each.swap_total_mb else None,
+    lambda each: f"{(each.swap_used_mb or 0) / 1024:.1f}/{(each.swap_total_mb or 0) / 1024:.1f} GB",
+)
+CPU = Gauge(
+    "CPU",
+    lambda each: (load := each.mean_cpu_percent) and load / 100,
+    lambda each: f"{each.mean_cpu_percent:.0f}%",
+)
+POWER = Gauge(
+    "Power",
+    lambda each: each.total_power_mw,
+    lambda each: f"{(each.total_power_mw or 0) / 1000:.1f} W",
+    has_ceiling=False,
+)
+# The three that sum up a board.
+GAUGES = (RAM, GPU, HEAT)
+_RECORDED = (*GAUGES, SWAP, CPU, POWER)
 
 
 class RecentReadings:
@@ -56,7 +72,10 @@ class RecentReadings:
 
     def add(self, reading: Reading) -> None:
         self._latest[reading.board_id], steps = reading, self._steps[reading.board_id]
-        fractions, at = [gauge.fraction(reading.sample) for gauge in GAUGES], reading.at // _STEP_S * _STEP_S
+        fractions, at = (
+            [gauge.fraction(reading.sample) for gauge in _RECORDED],
+            reading.at // _STEP_S * _STEP_S,
+        )
         if steps and steps[-1][0] == at:
             fractions = [
                 new if old is None else max(old, new or 0)
@@ -75,29 +94,15 @@ class RecentReadings:
 
     def history(self, board_id: str, gauge: Gauge) -> list[list[tuple[float, float]]]:
         """Returns the age in seconds and the fraction of each recent step. A gap starts a new list."""
-        index, now, last_at = GAUGES.index(gauge), time.time(), 0.0
+        index, now, last_at = _RECORDED.index(gauge), time.time(), 0.0
         runs: list[list[tuple[float, float]]] = []
-        for at, fractions in self._steps.get(board_id, ()):
+        steps, top = self._steps.get(board_id, ()), 1.0
+        if not gauge.has_ceiling:
+            top = _HEADROOM * max((fractions[index] or 0 for _, fractions in steps), default=0) or 1
+        for at, fractions in steps:
             if (fraction := fractions[index]) is not None and now - at <= _SPAN_S:
                 if at - last_at > GAP_S + _STEP_S:
                     runs.append([])
-                runs[-1].append((now - at, min(1, max(0, fraction))))
+                runs[-1].append((now - at, min(1, max(0, fraction / top))))
                 last_at = at
         return runs
-
-    def draw(self, painter: QPainter, area: QRectF, board_id: str, gauge: Gauge) -> None:
-        index, sample = GAUGES.index(gauge), self.sample(board_id)
-        right, bottom, per_second, height = area.right(), area.bottom(), area.width() / _SPAN_S, area.height()
-        runs = [
-            [QPointF(right - age * per_second, bottom - fraction * height) for age, fraction in run]
-            for run in self.history(board_id, gauge)
-        ]
-        painter.fillRect(area, colour(Tone.NEUTRAL, 22))
-        if sample is None:
-            painter.setPen(QPen(colour(Tone.NEUTRAL), 1))
-        elif gauge is GAUGES[0] and sample.is_ram_full:
-            painter.setPen(QPen(colour(Tone.BAD), 1))
-        else:
-            painter.setPen(QPen(curve_colour(index), 1))
-        for run in runs:
-            painter.drawPolyline(run)

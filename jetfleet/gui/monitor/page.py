@@ -1,126 +1,192 @@
-"""The Monitor page: a card for each board and the latest alerts, or the history of the opened boards."""
+"""The Monitor page: every reading of every board, the history of the opened boards, and the alerts."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from PySide6.QtWidgets import QListView, QWidget
+from PySide6.QtCore import QTimer
+from PySide6.QtWidgets import QSplitter, QStackedWidget, QWidget
 
 from jetfleet.boards.board import Board
 from jetfleet.fleet.events import Alert, Snapshot
+from jetfleet.gui.charts.bar_card import BarCard
+from jetfleet.gui.charts.bar_chart import Bar, BarChart, BarGroup
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.filters import board_words
-from jetfleet.gui.monitor.delegates import Cards
-from jetfleet.gui.theme.colours import Tone
-from jetfleet.gui.widgets.forms import fill_with_form, offer_in_menu
-from jetfleet.gui.widgets.record_table import Column, RecordTable
-from jetfleet.messages import boards_and_builds as wording
+from jetfleet.gui.core.recent_readings import HEAT, RAM
+from jetfleet.gui.monitor.alerts_card import AlertsCard
+from jetfleet.gui.monitor.readings_table import ReadingsTable
+from jetfleet.gui.theme.colours import Hue
+from jetfleet.gui.theme.spacing import GAP
+from jetfleet.gui.theme.style import Role
+from jetfleet.gui.widgets.controls import button, column, filter_field, row
+from jetfleet.gui.widgets.forms import offer_in_menu
+from jetfleet.gui.widgets.page import Page, dotted
+from jetfleet.messages.boards_and_builds import module_text
+from jetfleet.text import counted, listed
 
 if TYPE_CHECKING:
     from jetfleet.gui.monitor.history_view import HistoryView
 
-
-def _alert_tone(alert: Alert) -> Tone:
-    if alert.is_trouble:
-        return Tone.BAD
-    return Tone.WARNING if alert.has_caveat else Tone.GOOD
-
-
-_CARD: Column[Board] = Column("Board", board_words)
-_ALERTS: list[Column[Alert]] = [
-    Column(
-        "When",
-        lambda alert: f"{datetime.fromtimestamp(alert.at):%d %b %H:%M:%S}",
-        order=lambda alert: alert.at,
-    ),
-    Column("Alert", lambda alert: alert.text, tone=_alert_tone),
-]
+_TITLE = "Monitor"
+_REFRESH_EVERY_MS = 1000
+# The splitter keeps the ratio of these widths.
+_MAIN_WIDTH, _SIDE_WIDTH = 7700, 2300
+_RESIDENT = "Resident memory. It may not include what the process has allocated on the GPU."
 
 
-class MonitorPage(QWidget):
+class MonitorPage(Page):
     def __init__(self, bridge: Bridge) -> None:
-        super().__init__()
-        self._bridge = bridge
-        self._remarks: dict[str, str] = {}
-        self.ui = ui = fill_with_form(self, "monitor_page")
-        ui.cards.setViewMode(QListView.ViewMode.IconMode)
-        ui.cards.setMovement(QListView.Movement.Static)
-        ui.cards.setResizeMode(QListView.ResizeMode.Adjust)
-        ui.cards.setVerticalScrollMode(QListView.ScrollMode.ScrollPerPixel)
-        ui.cards.viewport().setBackgroundRole(self.backgroundRole())
-        self.cards = RecordTable(ui.cards, [_CARD], key=lambda board: board.id, search=ui.search)
-        Cards(
-            ui.cards,
-            bridge.live,
-            lambda row: self.cards.records[row],
-            lambda board: self._remarks.get(board.id, ""),
+        super().__init__(
+            bridge,
+            _TITLE,
+            "Nothing to monitor yet",
+            "Each board's memory, load, temperature and power are shown and recorded here. "
+            "You can also drop a saved tegrastats capture on this window.",
         )
-        self.alerts = RecordTable(
-            ui.alerts, _ALERTS, key=repr, when_empty="No alerts since this window was opened."
-        )
-        ui.filled.setSizes([600, 130])
-        ui.filled.setStretchFactor(0, 1)
-        bridge.settings.keep_splitter("monitor", ui.filled)
-        ui.open_button.clicked.connect(self._open_selected)
-        ui.cards.activated.connect(self._open_selected)
-        ui.cards.selectionModel().selectionChanged.connect(self._update_open_button)
-        ui.alerts.activated.connect(self._open_alert)
-        offer_in_menu(ui.cards, [ui.open_button])
-        bridge.lab_changed.connect(self._show_boards)
-        bridge.alert.connect(self._show_alerts)
-        self._show_alerts()
-        self._update_open_button()
+        self.search = filter_field("Filter the boards by name, module, state or @tag")
+        self.open_button = button("Show history", self._open_selected, Role.PRIMARY)
+        self.open_button.setToolTip("Select several boards with Ctrl or Shift to overlay their readings")
+        self._list_controls, self._all_controls = QWidget(), QWidget()
+        self._list_controls.setLayout(row(self.search, self.open_button))
+        self._control_row = row(self._list_controls)
+        self._all_controls.setLayout(self._control_row)
+        self.set_controls(self._all_controls)
+        self.table, self.processes, self.alerts = ReadingsTable(bridge), BarCard(bridge), AlertsCard(bridge)
+        self._views = QStackedWidget()
+        self._views.addWidget(self.table)
+        self.set_content(column(self._with_side(self._views)))
+        self.processes.hide()
+        self.search.textChanged.connect(self._list_boards)
+        self.table.activated.connect(self._open_selected)
+        self.table.selectionModel().selectionChanged.connect(self._update_open_button)
+        offer_in_menu(self.table, [self.open_button])
+        self.alerts.opened.connect(self._open_alert)
+        timer = QTimer(self, interval=_REFRESH_EVERY_MS)
+        timer.timeout.connect(self._show_figures)
+        timer.start()
 
     @cached_property
     def history(self) -> "HistoryView":
         from jetfleet.gui.monitor.history_view import HistoryView  # pyqtgraph is slow to import.
 
-        view = HistoryView(self._bridge)
-        view.ui.back_button.clicked.connect(self.show_cards)
-        self.ui.stack.addWidget(view)
+        view = HistoryView(self.bridge)
+        view.closed.connect(self.show_cards)
+        view.period_changed.connect(self._show_figures)
+        self._views.addWidget(view)
+        self._control_row.addWidget(view.controls)
+        view.controls.hide()
         return view
 
+    def show_lab(self, snapshot: Snapshot) -> None:
+        self.set_empty(not snapshot.boards)
+        self._list_boards()
+        if opened := self._opened_boards():
+            known = {board.id: board for board in snapshot.boards}
+            kept = [known[board.id] for board in opened if board.id in known]
+            if not kept:
+                self.show_cards()
+            elif [board.name for board in kept] != [board.name for board in opened]:
+                self.show_readings(kept)
+        self._show_figures()
+
     def show_cards(self) -> None:
-        self.ui.stack.setCurrentIndex(0)
+        """Shows the live readings of all boards."""
+        if self._opened_boards():
+            self._switch_to(self.table)
+            self.table.setFocus()
 
     def show_readings(self, boards: Sequence[Board]) -> None:
         if boards:
             self.history.show_boards(boards)
-            self.ui.stack.setCurrentWidget(self.history)
+            self._switch_to(self.history)
+
+    def _with_side(self, main: QWidget) -> QSplitter:
+        side, splitter = QWidget(), QSplitter()
+        layout = column(self.processes, self.alerts, spacing=GAP)
+        layout.setStretch(1, 1)
+        side.setLayout(layout)
+        for part in (main, side):
+            splitter.addWidget(part)
+        splitter.setChildrenCollapsible(False)
+        splitter.setSizes([_MAIN_WIDTH, _SIDE_WIDTH])
+        self.bridge.settings.keep_splitter("readings", splitter)
+        return splitter
+
+    def _switch_to(self, view: QWidget) -> None:
+        is_list = view is self.table
+        self._views.setCurrentWidget(view)
+        self._list_controls.setVisible(is_list)
+        self.history.controls.setVisible(not is_list)
+        self._show_figures()
+
+    def _opened_boards(self) -> Sequence[Board]:
+        return () if self._views.currentWidget() is self.table else self.history.boards
+
+    def _list_boards(self) -> None:
+        boards = self.bridge.snapshot.boards
+        for word in self.search.text().casefold().split():
+            boards = [board for board in boards if word in board_words(board).casefold()]
+        self.table.show_boards(boards)
+        self.table.boards.select_first()
+        self._update_open_button()
+
+    def _show_figures(self) -> None:
+        if not self.isVisible():
+            return
+        opened = self._opened_boards()
+        self.title.setText(listed([board.name for board in opened]) or _TITLE)
+        self.processes.setVisible(len(opened) == 1)
+        if len(opened) == 1:
+            [board] = opened
+            jetpack = board.stack.jetpack and f"JetPack {board.stack.jetpack}"
+            self.summary.setText(
+                dotted(module_text(board) if board.seen_at else None, jetpack, self.history.period)
+            )
+            self._show_processes(board)
+        elif opened:
+            self.summary.setText(dotted("Memory is a share of each board's own RAM", self.history.period))
+        else:
+            self.summary.setText(self._lab_figures())
+
+    def _lab_figures(self) -> str:
+        boards, live = self.bridge.snapshot.boards, self.bridge.live
+        samples = {
+            each.name: sample
+            for each in boards
+            if each.state == "online" and (sample := live.sample(each.id))
+        }
+        figures = [f"{len(samples)} of {counted(len(boards), 'board')} reporting"]
+        if len(samples) > 1:
+            fullest = max(samples, key=lambda name: RAM.fraction(samples[name]) or 0)
+            hottest = max(samples, key=lambda name: samples[name].hottest_c or 0)
+            figures.append(f"{fullest} is fullest, at {RAM.fraction(samples[fullest]):.0%}")
+            if samples[hottest].hottest_c is not None:
+                figures.append(f"{hottest} is hottest, at {HEAT.text(samples[hottest])}")
+        return dotted(*figures)
+
+    def _show_processes(self, board: Board) -> None:
+        bars = [
+            Bar(name, megabytes, str(megabytes), Hue.BLUE, tooltip=f"{name}, process {number}\n{_RESIDENT}")
+            for name, number, megabytes in self.bridge.live.largest_processes.get(board.id, ())
+        ]
+        groups = [BarGroup(bars)] if bars else []
+        self.processes.show_chart(
+            BarChart("Most memory now, MB", groups, when_empty="No large processes."), board.name
+        )
+        self.processes.setFixedHeight(min(sum(self.processes.heights()) // 2, self._views.height() // 2))
 
     def _open_selected(self) -> None:
-        self.show_readings(self.cards.selected())
+        chosen = {each.id for each in self.table.boards.selected()}
+        self.show_readings([board for board in self.bridge.snapshot.boards if board.id in chosen])
 
-    def _open_alert(self) -> None:
-        for alert in self.alerts.selected():
-            if alert.build_id:
-                self._bridge.build_wanted.emit(alert.build_id)
-            else:
-                self.show_readings(
-                    [each for each in self._bridge.snapshot.boards if each.id == alert.board_id]
-                )
+    def _open_alert(self, alert: Alert) -> None:
+        if alert.build_id:
+            self.bridge.build_wanted.emit(alert.build_id)
+        else:
+            self.show_readings([each for each in self.bridge.snapshot.boards if each.id == alert.board_id])
 
     def _update_open_button(self) -> None:
-        count = len(self.cards.selected())
-        self.ui.open_button.setEnabled(count > 0)
-        self.ui.open_button.setText(f"Overlay {count} boards" if count > 1 else "Show readings")
-
-    def _show_boards(self, snapshot: Snapshot) -> None:
-        active = [build for build in snapshot.builds if build.state == "running"]
-        self._remarks = {
-            board.id: _remark(board, wording.occupant_text(board, active, snapshot.lab_id))
-            for board in snapshot.boards
-        }
-        self.cards.set_records(snapshot.boards)
-        self.ui.content.setCurrentWidget(self.ui.filled if snapshot.boards else self.ui.empty)
-
-    def _show_alerts(self) -> None:
-        self.alerts.set_records([*self._bridge.alerts])
-
-
-def _remark(board: Board, running: str) -> str:
-    """Returns the last line of a board's card."""
-    if board.state != "online":
-        return f"Last seen {datetime.fromtimestamp(board.seen_at):%d %b %H:%M}" if board.seen_at else ""
-    return running or ("Idle" if "tegrastats" in board.status.tools else "tegrastats is missing")
+        count = len(self.table.boards.selected())
+        self.open_button.setEnabled(count > 0)
+        self.open_button.setText(f"Overlay {count} boards" if count > 1 else "Show history")

@@ -36,7 +36,8 @@ class ChartGrid(QWidget):
         width, height, (least, most) = self.width(), self.height(), self.latency.heights()
         spare = height - GAP - least - _LOWEST_SECOND_ROW * line_height()
         if spare >= 0:
-            top = min(most, least + spare // 3)
+            has_bars_below = any(card.chart.groups for card in others)
+            top = min(most, least + (spare // 3 if has_bars_below else spare))
             _place_in_row([self.latency, self.energy], 0, width, top)
             _place_in_row(others, top + GAP, width, height - top - GAP)
             return

@@ -10,7 +10,7 @@ from jetfleet.builders.build_record import Build
 from jetfleet.diagnosis.figures import Report
 from jetfleet.errors import describe
 from jetfleet.exchange.reports.results_csv import write_results
-from jetfleet.fleet.builds.results import precision_text
+from jetfleet.fleet.builds.results import precision_text, version_of
 from jetfleet.fleet.events import Snapshot
 from jetfleet.fleet.results.comparison import Comparison
 from jetfleet.fleet.results.configurations import BoardKind
@@ -38,7 +38,7 @@ _TONES = {
     Standing.CAVEAT: Tone.WARNING,
     Standing.WRONG: Tone.BAD,
 }
-_MODEL_CHARACTERS = 14
+_MODEL_CHARACTERS = 11
 _MOST_TABLE_SHARE = 0.35
 
 
@@ -89,6 +89,9 @@ class ResultsPage(Page):
         self.every_run.setToolTip("List every run, and not only the newest for each set of conditions")
         self.model = QComboBox(minimumContentsLength=_MODEL_CHARACTERS, maxVisibleItems=20)
         self.model.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToMinimumContentsLengthWithIcon)
+        # In a narrow window, the filter and this list shrink before the title does.
+        self.model.setMinimumWidth(self.search.minimumWidth())
+        self.title.setMinimumWidth(self.title.sizeHint().width())
         self.model.setAccessibleName("Model")
         self.export_button = button("Export…", self._offer_exports)
         self.build_button = button("Show build", self._show_build, Role.PRIMARY)
@@ -122,7 +125,7 @@ class ResultsPage(Page):
             )
 
     def _on_error(self, error: Exception) -> None:
-        self._is_loading = False
+        self._is_loading, self.shown = False, None
         self.headline.show_message(Message(Tone.BAD, "The results cannot be read", describe(error)))
         self.headline.show()
 
@@ -198,7 +201,7 @@ class ResultsPage(Page):
 
     def _show_summary(self, shown: ShownResults, comparison: Comparison) -> None:
         own = [each.build for each in shown.rows if each.build.model == comparison.model]
-        version = max(build.engine_version or 0 for build in own)
+        version = max(version_of(build) or 0 for build in own)
         boards = counted(len({build.board for build in own}), "board")
         self.summary.setText(
             dotted(
@@ -235,6 +238,7 @@ class ResultsPage(Page):
         if build.id == self._layers_id:
             name = ", ".join(filter(None, [build.board, precision_text(build.figures)]))
             self.charts.layers.show_chart(layer_chart(report, name), build.model)
+            self.charts.arrange()
 
     def _show_layers_error(self, build: Build, error: Exception) -> None:
         if build.id == self._layers_id:

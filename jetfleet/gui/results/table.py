@@ -14,6 +14,7 @@ from jetfleet.fleet.builds.results import (
     number_text,
     power_mode_text,
     precision_text,
+    version_of,
     with_unit,
 )
 from jetfleet.fleet.results.configurations import was_throttled
@@ -61,7 +62,7 @@ def _number(heading: str, read: Callable[[Build], float | None], unit: str = "")
 _COLUMNS: list[Column[ResultRow]] = [
     Column("Model", lambda each: each.build.model),
     Column("Board", lambda each: each.build.board),
-    Column("Version", lambda each: each.build.engine_version and f"v{each.build.engine_version}"),
+    Column("Version", lambda each: (version := version_of(each.build)) and f"v{version}"),
     Column("JetPack", lambda each: each.build.figures.jetpack),
     Column("Precision", lambda each: precision_text(each.build.figures)),
     Column("Runs on", lambda each: device_text(each.build.figures)),
@@ -140,7 +141,7 @@ class ResultsTable(QTableView):
     def _choose_columns(self) -> None:
         for place, column in enumerate(_COLUMNS):
             self.setColumnHidden(place, column.heading in self._idle)
-        room = self.viewport().width() - chip_width("installed") - chip_width("fastest") - 2 * NEAR
+        room = self.viewport().width() - chip_width("installed") - chip_width("throttled") - 2 * NEAR
         for heading in _DISPENSABLE:
             if sum(map(self.columnWidth, range(len(_COLUMNS) - 1))) > room:
                 self.hideColumn(_PLACES[heading])

@@ -79,7 +79,7 @@ def test_unlike_runs_are_never_compared_silently(version, figures, difference):
     lab = two_runs(version, **figures)
     said = leading(lab)
     assert f"These runs also differ in {difference}." in said.detail and said.standing is Standing.CAVEAT
-    assert next(iter(lab.compared().lineups[0].labels.values())).startswith("FP16, ")
+    assert next(iter(lab.compared().lineups[0].labels.values())).startswith("FP16 (")
 
 
 def test_another_input_size_is_named():
@@ -150,7 +150,7 @@ def test_the_board_decides_what_is_installed():
 
 def test_an_older_version_stays_in_the_lineup_while_it_is_installed():
     lab = two_runs({"precision": "fp16"})
-    assert [*lab.compared().lineups[0].labels.values()] == ["FP16, v1", "FP16, v2"]
+    assert [*lab.compared().lineups[0].labels.values()] == ["FP16 (v1)", "FP16 (v2)"]
     lab.run("nx-1", 10)
     assert [*lab.compared().lineups[0].labels.values()] == ["FP16"]
 
@@ -190,3 +190,11 @@ def test_the_api_and_the_command_say_the_same(bench, jetfleet):
     assert {each["model"] for each in jetfleet("results", "--json").json} == {"yolo"}
     with pytest.raises(InputError, match="Did you mean yolo"):
         bench.api.compare_results("yoloo")
+
+
+def test_an_engine_and_its_copy_on_a_twin_are_one_installed_configuration(bench, make_host):
+    bench.fleet([make_host(), make_host()], "net")
+    assert sorted(build.origin for build in bench.sync().builds) == ["built", "reused"]
+    [said] = bench.api.compare_results()[0].headlines
+    assert said.text.startswith("On Nano 4GB, FP") and said.installed_on == ["n0", "n1"]
+    assert said.rival_ms is None and not said.has_caveat and "Its outputs agree within" in said.detail

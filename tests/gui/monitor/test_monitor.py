@@ -8,6 +8,7 @@ import sys
 import time
 
 import pytest
+from PySide6.QtCore import QItemSelectionModel
 
 from jetfleet.boards.telemetry.channels import CORES, DLA, LOAD, MEMORY
 from jetfleet.demo.profiles import AGX_XAVIER, ORIN_NANO, XAVIER_NX
@@ -42,13 +43,13 @@ with open_dbus_connection() as bus:
 
 def history_of(user, window, *rows):
     user.go_to("Monitor")
-    user.wait(lambda: len(window.monitor.cards.records) > max(rows))
+    table = window.monitor.table
+    user.wait(lambda: len(table.boards.records) > max(rows))
+    table.clearSelection()
+    flags = QItemSelectionModel.SelectionFlag
     for row in rows:
-        index = window.monitor.cards.index(row, 0)
-        window.monitor.ui.cards.selectionModel().select(
-            index, window.monitor.ui.cards.selectionModel().SelectionFlag.Select
-        )
-    user.click(window.monitor.ui.open_button)
+        table.selectionModel().select(table.boards.index(row, 0), flags.Select | flags.Rows)
+    user.click(window.monitor.open_button)
     history = window.monitor.history
     user.wait(lambda: len(history.charts.sources) == len(rows) and all(history.charts.sources.values()))
     return history
@@ -72,26 +73,19 @@ def test_a_day_in_the_lab(user, window, bench, make_host, store, tmp_path):
     user.wait(lambda: all(window.bridge.live.sample(board.id) for board in boards[:4]))
     assert window.bridge.live.text(boards[0].id, GAUGES[0]).endswith("/3.9 GB")
     window.resize(1366, 700)
-    for theme in ("Dark", "Light"):
-        user.choose(window.menuBar(), "View", theme)
-        for page in ("Boards", "Models", "Engines", "Builds", "Results", "Monitor"):
-            user.go_to(page)
-            user.wait(lambda page=page: page != "Builds" or window.builds.view.charts.series)
-            user.look(f"{page}-{theme}")
-            assert window.height() == 700
+    user.go_to("Monitor")
+    user.look("monitor-simulated")
     history = history_of(user, window, 0)
     user.wait(lambda: history.charts.by_title[CORES].curves.keys() == {"#0", "#1", "#2", "#3"})
-    user.wait(lambda: history.processes.records == [("chromium", 77, 200)])
+    user.wait(lambda: window.monitor.processes.chart.description == "chromium 200.")
     assert history.charts.top.width() > 500
     user.look("history-now")
     history.charts.moment_clicked.emit(build.created_at + build.duration_s / 2 + 0.5, 0)
     assert window.builds.isVisible()
     user.go_to("Monitor")
-    history.ui.span.setCurrentText("24 hours")
+    history.span.setCurrentText("24 hours")
     user.wait(lambda: len(history.charts.sources.get("n0", ())) > 80_000)
-    for theme in ("Dark", "Light"):
-        user.choose(window.menuBar(), "View", theme)
-        user.look(f"history-day-{theme}")
+    user.look_everywhere("history-day")
     for ago_s, has_reading in ((700, False), (5000, True)):
         history.charts.set_cursor(time.time() - ago_s)
         assert (history.charts.by_title[MEMORY].legend.entries[0].reading != "–") == has_reading
@@ -108,13 +102,13 @@ def test_a_day_in_the_lab(user, window, bench, make_host, store, tmp_path):
         and int(rows[0]["Memory Total (MB)"]) == 7620
         and (tmp_path / "a.png").stat().st_size > 5000
     )
-    user.click(history.ui.back_button)
+    user.click(history.back_button)
     assert list(history_of(user, window, 0, 1).charts.by_title[LOAD].curves) == ["n0", "n1"]
     user.look("history-overlaid")
     remove_board(bench.lab, boards[0])
-    user.wait(lambda: history.ui.title.text() == "n1")
+    user.wait(lambda: window.monitor.title.text() == "n1")
     remove_board(bench.lab, boards[1])
-    user.wait(window.monitor.ui.cards.isVisible)
+    user.wait(window.monitor.table.isVisible)
 
 
 def test_alerts(user, window, bench, make_host):
@@ -125,14 +119,14 @@ def test_alerts(user, window, bench, make_host):
     bench.build(bench.model(), boards[1])
     user.wait(lambda: window.bridge.live.sample(boards[1].id))
     hosts[1].power_off()
-    user.wait(lambda: any("stopped answering" in each.text for each in window.monitor.alerts.records))
+    user.wait(lambda: any("stopped answering" in each.text for each in window.bridge.alerts))
     hosts[1].reflash()
-    user.wait(lambda: len(window.monitor.alerts.records) == 5)
+    user.wait(lambda: len(window.bridge.alerts) == 5)
     assert window.sidebar.pages["Monitor"].toolTip() == "4 new alerts"
     user.go_to("Monitor")
     assert not window.sidebar.pages["Monitor"].badge
     user.look("alerts")
-    assert sorted(row[1].partition(" after")[0][:36] for row in cells(window.monitor.ui.alerts))[:3] == [
+    assert sorted(row[0].partition(" after")[0][:36] for row in cells(window.monitor.alerts.list))[:3] == [
         "The memory of n0 is nearly full: 390",
         "n0 is being throttled (thermal).",
         "n1 has a new host key. Was it reflas",
@@ -153,7 +147,7 @@ def test_root_is_asked_for_and_its_readings_then_appear(user, window, bench, hos
     board = bench.add(host)
     history = history_of(user, window, 0)
     assert Entry("EMC", "not reported") in history.charts.by_title[LOAD].legend.entries
-    user.click(history.ui.as_root)
+    user.click(history.as_root)
     dialog = user.dialog(RootReadingsDialog)
     user.click(dialog.ui.ok_button)
     user.fill(dialog.sudo.password, PASSWORD)
