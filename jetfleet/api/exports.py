@@ -24,6 +24,7 @@ from jetfleet.api.records.diagnostics import (
     ReadingsExport,
 )
 from jetfleet.api.records.engines import CellInfo, KeptEngine, PlannedBuild
+from jetfleet.api.records.fixes import FixInfo, FixResult
 from jetfleet.api.records.lists import (
     BuildList,
     EngineStatus,
@@ -108,6 +109,8 @@ __all__ = [
     "DoctorResult",
     "EngineStatus",
     "Event",
+    "FixInfo",
+    "FixResult",
     "Following",
     "FoundHost",
     "HostKeyChangedError",

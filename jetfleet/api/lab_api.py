@@ -2,7 +2,7 @@
 
 from jetfleet.api.board_lists import BoardListMethods
 from jetfleet.api.diagnostics import DiagnosticMethods
-from jetfleet.api.engines import EngineMethods
+from jetfleet.api.fixes import FixMethods
 from jetfleet.api.readings import ReadingMethods
 from jetfleet.api.selftest import SelftestMethods
 from jetfleet.api.session import FilePath, local_path
@@ -12,7 +12,7 @@ from jetfleet.api.whole_lab import WholeLabMethods
 
 class LabApi(
     BoardListMethods,
-    EngineMethods,
+    FixMethods,
     SetupMethods,
     DiagnosticMethods,
     SelftestMethods,

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from jetfleet.api.consent import Confirm
     from jetfleet.api.records.whole_lab import Approval, SetupInfo, SetupResult
     from jetfleet.fleet.setup.edit import BoardPreview, SetupEdit
+    from jetfleet.planning.plugin_downloads import PluginDownloads
 
 # The fields of Setup that each item of `clear_setup` clears. The converter is a file, so it has no field.
 _FIELDS_OF_ITEMS = {
@@ -42,14 +43,17 @@ class SetupMethods(Session):
         converter: FilePath | None = None,
         oss_plugins: FilePath | None = None,
         cmake: FilePath | None = None,
+        download_oss_plugins: bool = False,
         dry_run: bool = False,
     ) -> list[SetupResult]:
         """Adds to the set-up of boards or @tags, and makes the changes on the boards.
 
-        `files` maps each path on the board to a file on this computer.
+        `files` maps each path on the board to a file on this computer. `oss_plugins` is a folder or an
+        archive of TensorRT's sources. `download_oss_plugins` gets them, and a CMake, from GitHub instead.
         """
         from jetfleet.builders.tensorrt.tao_converter import CONVERTER_PATH
         from jetfleet.fleet.setup.edit import SetupEdit
+        from jetfleet.fleet.setup.plugin_sources import prepared_archives
 
         values = {
             "power_mode": power_mode,
@@ -60,12 +64,15 @@ class SetupMethods(Session):
             "start_command": start_command,
         }
         given = {name: value for name, value in values.items() if value is not None}
-        sources = _local_paths({**(files or {}), **({CONVERTER_PATH: converter} if converter else {})})
-        archives = _local_paths({"oss_plugins": oss_plugins, "cmake": cmake})
-        if not (given or sources or archives):
+        sources = local_paths({**(files or {}), **({CONVERTER_PATH: converter} if converter else {})})
+        archives = local_paths({"oss_plugins": oss_plugins, "cmake": cmake})
+        if not (given or sources or archives or download_oss_plugins):
             manual = self._argument_name("jetfleet setup set --help", "help(jetfleet.LabApi.set_up)")
             raise InputError(f"No setting was given. Run `{manual}` to see what a set-up can contain.")
-        return self._change_setup(SetupEdit(as_list(boards), given, sources, archives), dry_run, confirm=True)
+        edit = SetupEdit(as_list(boards), given, sources, archives)
+        downloads = self._announced_downloads(edit, dry_run) if download_oss_plugins else None
+        with prepared_archives(archives, None if dry_run else downloads) as prepared:
+            return self._change_setup(replace(edit, archives=prepared), dry_run, confirm=True)
 
     def clear_setup(
         self,
@@ -150,6 +157,18 @@ class SetupMethods(Session):
         self._front_end.before_sudo(self.core, [each.board for each in previews if each.needs_root])
         return apply_edit(self.core, edit)
 
+    def _announced_downloads(self, edit: SetupEdit, dry_run: bool) -> PluginDownloads:
+        from jetfleet.fleet.events import Notice
+        from jetfleet.fleet.setup.edit import boards_of
+        from jetfleet.planning.plugin_downloads import plugin_downloads
+
+        if "oss_plugins" in edit.archives:
+            raise InputError("Either give the plugins' sources or let jetfleet download them, but not both.")
+        downloads = plugin_downloads(boards_of(self.core, edit), self.store.setups.all())
+        for each in downloads.all:
+            self.core.publish(Notice(f"{'A real run downloads' if dry_run else 'Downloading'} {each.url}"))
+        return downloads
+
     def _change_setup(self, edit: SetupEdit, dry_run: bool, confirm: Confirm) -> list[SetupResult]:
         from jetfleet.api.consent import require_confirmation
         from jetfleet.api.records.whole_lab import SetupResult
@@ -170,5 +189,6 @@ class SetupMethods(Session):
         ]
 
 
-def _local_paths(files: Mapping[str, FilePath | None]) -> dict[str, Path]:
+def local_paths(files: Mapping[str, FilePath | None]) -> dict[str, Path]:
+    """Returns the paths that are given, by their names."""
     return {name: local_path(path) for name, path in files.items() if path}

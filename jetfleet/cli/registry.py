@@ -25,6 +25,7 @@ _MODULES = {
     "metrics": ["metrics"],
     "stats": ["stats"],
     "diagnose": ["diagnose"],
+    "fix": ["fix"],
     "doctor": ["doctor_and_check"],
     "check": ["doctor_and_check"],
     "selftest": ["selftest"],

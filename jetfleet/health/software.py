@@ -128,7 +128,7 @@ def check_plugin_library(board: Board, facts: HealthFacts) -> Outcome:
         reason = "jetfleet found no GPU code in libnvinfer_plugin"
         return unfinished(reason, "The file may be damaged. If it is, reinstall TensorRT.")
     if text := wrong_gpu_text("libnvinfer_plugin", code, board.name, capability):
-        setup = command_text("setup", "set", board.name, "--oss-plugins", "ARCHIVE")
+        setup = command_text("setup", "set", board.name, "--download-oss-plugins")
         return finding(text, f"{recompile_text(capability)} {setup} does that.", "plugin-wrong-arch")
     kind = "code" if fit is Fit.EXACT else "PTX"
     return healthy(f"libnvinfer_plugin has {kind} for {sm_name(capability)}.")

@@ -26,6 +26,11 @@ def is_needed(board: Board) -> bool:
     return () < version_key(board.stack.tensorrt or "") < _FIRST_WITH_TAO_PLUGINS
 
 
+def release_of(board: Board) -> str:
+    """Returns the major and minor version of the board's TensorRT, such as 8.2."""
+    return ".".join(map(str, board.host.tensorrt_release))
+
+
 def library_key(board: Board, sources: Archive) -> str:
     """Returns the cache key, which is the same for all boards that can share one build of the library.
 
@@ -35,14 +40,9 @@ def library_key(board: Board, sources: Archive) -> str:
     return f"{KEY_START}{digest(facts)[:20]}"
 
 
-def sources_text(board: Board) -> str:
-    """Tells the user how to get the sources that match the board."""
-    return f"jetfleet builds the library on the board, from NVIDIA's sources. {_how_to_get_sources(board)}"
-
-
 def why_not_these_sources(board: Board, sources: Archive, found: Mapping[str, Any]) -> str | None:
     """Returns the reason why these sources cannot be built for the board, or None if they can."""
-    if sources.facts.version != _release(board):
+    if sources.facts.version != release_of(board):
         return (
             f"{sources.file.name} is TensorRT {sources.facts.version}, but {board.name} has "
             f"{board.stack.tensorrt}. {_how_to_get_sources(board)}"
@@ -121,11 +121,8 @@ def plan_library(
 
 
 def _how_to_get_sources(board: Board) -> str:
-    return f"To get the sources, {clone_text(_release(board))}."
-
-
-def _release(board: Board) -> str:
-    return ".".join(map(str, board.host.tensorrt_release))
+    by_hand = f"To get the sources, {clone_text(release_of(board))}."
+    return f"{by_hand} jetfleet can also download them (--download-oss-plugins)."
 
 
 def _installed_cmake_version(tools: Mapping[str, Any]) -> str | None:

@@ -1,6 +1,5 @@
 """The commands `doctor` and `check`."""
 
-from itertools import groupby
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -10,7 +9,7 @@ from jetfleet.cli.completion import board_names
 from jetfleet.cli.options import AllBoardsArgument, JsonOption, SudoOption, refuse_blank
 from jetfleet.cli.output.console import NO_BOARDS, fail_if, show, show_json, show_message
 from jetfleet.cli.session import open_api
-from jetfleet.health.outcome import summary_text
+from jetfleet.text import counted, listed
 
 if TYPE_CHECKING:
     from jetfleet.api.records.diagnostics import DoctorResult
@@ -49,15 +48,22 @@ def doctor(
 
 
 def show_doctor_results(results: "list[DoctorResult]", every_check: bool = False) -> None:
-    for board, group in groupby(results, lambda result: result.board):
-        of_board = [each.internal for each in group]
-        outcomes = [each.outcome for each in of_board]
-        style = "green" if all(each.ok for each in outcomes) else "bold"
-        show(f"{board}: {summary_text(outcomes)}", style)
-        for result in (each for each in of_board if every_check or each.is_worth_showing):
-            _show_marked(result.outcome.mark, f"{result.check}: {result.outcome.detail}")
-            if result.outcome.fix:
-                show(f"      {result.outcome.fix}")
+    """Prints each finding once, with the boards that have it."""
+    from jetfleet.fleet.boards.doctor_findings import findings_of, findings_summary, report_lines
+
+    findings, boards = findings_of([each.internal for each in results]), {each.board for each in results}
+    subject = results[0].board if len(boards) == 1 else counted(len(boards), "board")
+    show(f"{subject}: {findings_summary(findings)}", "green" if all(each.ok for each in results) else "bold")
+    for finding in (each for each in findings if every_check or each.is_worth_showing):
+        is_everywhere, lines = len(finding.boards) == len(boards), report_lines(finding)
+        if len(boards) == 1:
+            heading = f"{finding.check}: {lines.pop(0)}"
+        else:
+            heading = f"{finding.check}, on {'all boards' if is_everywhere else listed(finding.boards)}:"
+            lines = report_lines(finding, names_boards=not is_everywhere)
+        _show_marked(finding.outcome.mark, heading)
+        for line in lines:
+            show(f"      {line}")
 
 
 def check(

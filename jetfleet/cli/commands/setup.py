@@ -58,13 +58,20 @@ def set_up(
     oss_plugins: Annotated[
         Path | None,
         typer.Option(
-            metavar="ARCHIVE", help="Build TensorRT's open-source plugins from this source archive."
+            metavar="SOURCES", help="Build TensorRT's open-source plugins from this folder or archive."
         ),
     ] = None,
     cmake: Annotated[
         Path | None,
         typer.Option(metavar="ARCHIVE", help="A CMake binary release, for building the open-source plugins."),
     ] = None,
+    download_oss_plugins: Annotated[
+        bool,
+        typer.Option(
+            "--download-oss-plugins",
+            help="Download the plugins' sources and a CMake from GitHub, and build them.",
+        ),
+    ] = False,
     dry_run: DryRunOption = False,
     yes: YesOption = False,
     password_stdin: SudoOption = False,
@@ -88,6 +95,7 @@ def set_up(
             converter=converter,
             oss_plugins=oss_plugins,
             cmake=cmake,
+            download_oss_plugins=download_oss_plugins,
             dry_run=dry_run,
         )
     _report(results, dry_run, as_json)

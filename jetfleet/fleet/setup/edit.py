@@ -130,8 +130,8 @@ def left_in_place(lab: Lab, edit: SetupEdit) -> list[str]:
     return texts
 
 
-def apply_edit(lab: Lab, edit: SetupEdit) -> dict[str, list[str]]:
-    """Saves the edit and applies it. Returns the errors by board name. The next sync retries what failed."""
+def save_edit(lab: Lab, edit: SetupEdit) -> None:
+    """Saves the edit, which the next sync then applies."""
     store = lab.store
     with store.changing_files():
         edited = _edited(lab, edit)
@@ -139,6 +139,11 @@ def apply_edit(lab: Lab, edit: SetupEdit) -> dict[str, list[str]]:
             store.blobs.add(source, source.name)
         log.debug("Saving the set-up of %s", ", ".join(edit.names))
         store.setups.save(edited)
+
+
+def apply_edit(lab: Lab, edit: SetupEdit) -> dict[str, list[str]]:
+    """Saves the edit and applies it. Returns the errors by board name. The next sync retries what failed."""
+    save_edit(lab, edit)
 
     def apply(board: Board) -> list[str]:
         lab.link(board.id).scan()

@@ -16,13 +16,13 @@ from jetfleet.text import counted, listed
 
 
 class RunDialog(SudoDialog):
-    def __init__(self, bridge: Bridge, parent: QWidget, boards: Sequence[Board], command: str = "") -> None:
+    def __init__(self, bridge: Bridge, parent: QWidget, boards: Sequence[Board]) -> None:
         super().__init__(bridge, parent, "run_dialog", "Run a command")
         self._boards = boards
         self.ui.boards.setText(listed([board.name for board in boards]))
         for field in (self.ui.command, self.ui.output):
             field.setFont(fixed_font())
-        self.ui.command.setText(command)
+        self.ui.output.setAccessibleName("Output")
         self.ui.ok_button.clicked.connect(self._check_sudo)
         self.ui.command.setFocus()
 

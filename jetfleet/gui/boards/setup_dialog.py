@@ -2,28 +2,31 @@
 
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from PySide6.QtWidgets import QWidget
 
 from jetfleet.boards.board import Board
 from jetfleet.builders.tensorrt.tao_converter import CONVERTER_PATH
-from jetfleet.errors import InputError
+from jetfleet.errors import InputError, describe
 from jetfleet.fleet.setup.edit import BoardPreview, SetupEdit, check_possible
 from jetfleet.gui.boards.setup_form import SetupForm
 from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.fixes.runner import FixRunner
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.prompts import choose_file, choose_files
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
+from jetfleet.messages.plain_text import without_backticks
 from jetfleet.planning.assignments import all_targets
-from jetfleet.planning.plugin_library import sources_text
-from jetfleet.planning.setup import Setup, setup_of
+from jetfleet.planning.board_fixes import PLUGIN_LIBRARY, Fix, board_fix
+from jetfleet.planning.plugin_library import is_needed
+from jetfleet.planning.setup import Setup
 from jetfleet.text import listed
+
+_CHANGE_LINES = 6
 
 
 class SetupDialog(SudoDialog):
-    def __init__(self, bridge: Bridge, parent: QWidget, board: Board, **proposed: Any) -> None:
-        """`proposed` has fields of Setup to fill in and preview. None means that the user must enter it."""
+    def __init__(self, bridge: Bridge, parent: QWidget, board: Board) -> None:
         super().__init__(bridge, parent, "setup_dialog", "Set-up")
         self._shown: tuple[SetupEdit, list[BoardPreview]] | None = None
         ui, snapshot = self.ui, bridge.snapshot
@@ -40,14 +43,13 @@ class SetupDialog(SudoDialog):
             partial(self.browse, ui.oss_plugins, "Choose TensorRT’s sources", "")
         )
         ui.cmake_button.clicked.connect(partial(self.browse, ui.cmake, "Choose a CMake archive", ""))
+        ui.download_button.clicked.connect(self._guide_to_sources)
+        FixRunner.of(bridge).applied.connect(self._on_fix_applied)
         ui.ok_button.clicked.connect(self._on_ok)
+        ui.changes.setFixedHeight(_CHANGE_LINES * self.fontMetrics().height())
+        self.set_width(characters=88)
         self._load()
-        if "oss_plugins" in proposed and not setup_of(board, snapshot.setups).oss_plugins:
-            ui.oss_plugins.setFocus()
-            self.show_message(sources_text(board), Tone.BUSY)
-        elif proposed:
-            self._fill(replace(self._loaded, **{name: each for name, each in proposed.items() if each}))
-            self._on_ok()
+        self.fit_height()
 
     def _load(self) -> None:
         self._loaded = self.bridge.snapshot.setups.get(self.ui.target.currentData(), Setup())
@@ -60,8 +62,8 @@ class SetupDialog(SudoDialog):
 
     def _fill(self, setup: Setup) -> None:
         snapshot, target = self.bridge.snapshot, self.ui.target.currentData()
-        boards = [board for board in snapshot.boards if target in board.targets]
-        self.form.fill(setup, (mode for board in boards for mode in board.status.power_modes))
+        boards = self._target_boards()
+        self.form.fill(setup, boards)
         if target.startswith("@"):
             names = listed([board.name for board in boards]) or "none"
             text = f"Boards with this tag: {names}. A board’s own set-up overrides the tag’s set-up."
@@ -75,7 +77,35 @@ class SetupDialog(SudoDialog):
                 else "jetfleet does not change settings that are not set."
             )
         self.ui.inherited.setText(text)
+        self.ui.plugin_note.setText(
+            "Some models need NVIDIA’s open-source plugins, which a board compiles from these files."
+            if any(map(is_needed, boards))
+            else "Only a board with a TensorRT before 8.4.1 needs the open-source plugins."
+        )
+        self.ui.download_button.setVisible(self._library_fix() is not None)
         self._clear_preview()
+
+    def _target_boards(self) -> list[Board]:
+        return [
+            board for board in self.bridge.snapshot.boards if self.ui.target.currentData() in board.targets
+        ]
+
+    def _library_fix(self) -> Fix | None:
+        return board_fix(PLUGIN_LIBRARY, self._target_boards(), self.bridge.snapshot.setups)
+
+    def _guide_to_sources(self) -> None:
+        if fix := self._library_fix():
+            FixRunner.of(self.bridge).start(fix, self)
+
+    def _on_fix_applied(self, fix: Fix) -> None:
+        if fix.name == PLUGIN_LIBRARY and {each.id for each in fix.boards} & {
+            each.id for each in self._target_boards()
+        }:
+            self.ui.download_button.hide()
+            self.ui.plugin_note.setText("The sources are saved, and the library is being compiled.")
+
+    def show_error(self, error: Exception) -> None:
+        self.show_message(without_backticks(describe(error)), Tone.BAD)
 
     def _choose_files(self) -> None:
         choose_files(self, "Choose files for the board", lambda paths: [*map(self.form.add_file, paths)])
@@ -90,6 +120,9 @@ class SetupDialog(SudoDialog):
     def _clear_preview(self) -> None:
         self._shown = None
         self.ui.changes.clear()
+        if not self.ui.changes.isHidden():
+            self.ui.changes.hide()
+            self.fit_height()
         self.ui.ok_button.setText("Show changes")
 
     def _on_ok(self) -> None:
@@ -108,8 +141,14 @@ class SetupDialog(SudoDialog):
             self.ask(work, partial(self._show_changes, edit), "Checking the boards…")
 
     def _show_changes(self, edit: SetupEdit, previews: list[BoardPreview]) -> None:
-        lines = [f"{each.board.name}: {line}" for each in previews for line in each.lines]
+        boards_by_line: dict[str, list[str]] = {}
+        for each in previews:
+            for line in each.lines:
+                boards_by_line.setdefault(line, []).append(each.board.name)
+        lines = [f"{listed(names)}: {line}" for line, names in boards_by_line.items()]
         self.ui.changes.setPlainText("\n".join(lines) or "No board has this tag.")
+        self.ui.changes.show()
+        self.fit_height()
         try:
             check_possible(previews)
         except InputError as error:
@@ -132,7 +171,7 @@ class SetupDialog(SudoDialog):
             self._loaded = stored
             self._fill(stored)
             advice = "The set-up is saved. Use Rebuild to try again."
-            self.show_message("\n".join([*texts, advice]), Tone.BAD)
+            self.show_message(without_backticks("\n".join([*texts, advice])), Tone.BAD)
             self.ui.cancel_button.setText("Close")
         else:
             self.bridge.status.emit(f"The set-up of {self.ui.target.currentText()} was applied.")

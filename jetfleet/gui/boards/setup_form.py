@@ -1,7 +1,7 @@
 """Fills the fields of the Set-up dialog from a stored set-up, and reads the user's changes from them."""
 
 import os
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -9,9 +9,11 @@ from typing import Any
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QLineEdit, QTableWidgetItem
 
+from jetfleet.boards.board import Board
 from jetfleet.errors import InputError
 from jetfleet.fleet.setup.edit import SetupEdit
 from jetfleet.gui.widgets.record_table import tidy_table
+from jetfleet.messages.boards_and_builds import megabytes_text
 from jetfleet.planning.setup import Setup
 
 # The values of the combo boxes for the clocks and the desktop, in the order of their items.
@@ -24,6 +26,7 @@ _SOURCE = Qt.ItemDataRole.UserRole
 class SetupForm:
     def __init__(self, ui: Any, on_change: Callable[[], None]) -> None:
         self._ui = ui
+        self._titles = [ui.tabs.tabText(place) for place in range(ui.tabs.count())]
         tidy_table(ui.files)
         ui.files.setColumnWidth(_FILE, 180)
         for signal in (
@@ -33,13 +36,19 @@ class SetupForm:
             *(ui.files.itemChanged, ui.files.model().rowsRemoved),
         ):
             signal.connect(on_change)
+            signal.connect(self._mark_tabs)
         ui.remove_file_button.clicked.connect(lambda: ui.files.removeRow(ui.files.currentRow()))
 
-    def fill(self, setup: Setup, power_modes: Iterable[str]) -> None:
-        ui = self._ui
+    def fill(self, setup: Setup, boards: Sequence[Board]) -> None:
+        """Shows the set-up. Where it sets nothing and the boards agree, a field says what they have now."""
+        ui, power_modes = self._ui, (mode for board in boards for mode in board.status.power_modes)
+        swap_sizes = {each.hardware.swap_mb for each in boards}
+        no_swap = _not_set({size and f"{megabytes_text(size)} of swap" for size in swap_sizes}, setup.swap_mb)
+        ui.swap.setSpecialValueText(no_swap)
+        no_mode = _not_set({each.hardware.power_mode for each in boards}, setup.power_mode)
         ui.power_mode.clear()
         for mode in dict.fromkeys([None, *power_modes, setup.power_mode]):
-            ui.power_mode.addItem(mode or "Not set", mode)
+            ui.power_mode.addItem(mode or no_mode, mode)
         ui.power_mode.setCurrentIndex(ui.power_mode.findData(setup.power_mode) if setup.power_mode else 0)
         ui.jetson_clocks.setCurrentIndex(_CHOICES.index(setup.jetson_clocks))
         ui.stop_desktop.setCurrentIndex(_CHOICES.index(setup.stop_desktop))
@@ -67,6 +76,19 @@ class SetupForm:
             else:
                 given[field] = None
         return SetupEdit([name], given, self._changed_files(stored), archives)
+
+    def _mark_tabs(self) -> None:
+        """Adds the number of its settings to the title of each tab, so that none of them is overlooked."""
+        ui = self._ui
+        boxes = (ui.power_mode, ui.jetson_clocks, ui.stop_desktop)
+        counts = (
+            sum(box.currentIndex() > 0 for box in boxes) + bool(ui.swap.value()),
+            sum(bool(field.text()) for field in (ui.stop_command, ui.start_command)),
+            ui.files.rowCount(),
+            sum(bool(getattr(ui, name).text()) for name in _ARCHIVES),
+        )
+        for place, (title, count) in enumerate(zip(self._titles, counts, strict=True)):
+            ui.tabs.setTabText(place, f"{title} ({count})" if count else title)
 
     def _changed_values(self, stored: Setup) -> dict[str, Any]:
         ui = self._ui
@@ -108,6 +130,11 @@ class SetupForm:
         table.insertRow(row)
         table.setItem(row, _FILE, file_item)
         table.setItem(row, _PATH, path_item)
+
+
+def _not_set(present: Collection[object], stored: object) -> str:
+    now = next(iter(present)) if len(present) == 1 and not stored else None
+    return f"Not set (now {now})" if now else "Not set"
 
 
 def _stored_text(setup: Setup, field: str) -> str:

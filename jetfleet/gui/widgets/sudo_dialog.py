@@ -10,12 +10,13 @@ from jetfleet.boards.board import Board
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.style import tint
-from jetfleet.gui.widgets.forms import FormDialog, fill_with_form
+from jetfleet.gui.widgets.forms import fill_with_form
+from jetfleet.gui.widgets.sized_dialog import SizedDialog
 from jetfleet.planning.setup import boards_with_root_hooks
 from jetfleet.text import listed
 
 
-class SudoDialog(FormDialog):
+class SudoDialog(SizedDialog):
     def __init__(self, bridge: Bridge, parent: QWidget, form_name: str, title: str) -> None:
         super().__init__(bridge, parent, form_name, title)
         self._question = QWidget(visible=False)

@@ -6,6 +6,7 @@ import tarfile
 
 import pytest
 
+from jetfleet import ConfirmationNeededError
 from jetfleet.demo.board_image import CONVERTER
 from jetfleet.demo.profiles import AGX_XAVIER, ORIN_NANO, XAVIER_NX
 from jetfleet.fleet.models.assignments import assign
@@ -15,6 +16,7 @@ from jetfleet.fleet.sudo import give_password
 from jetfleet.models.shapes import parse_shapes
 from tests.support.bench import summary
 from tests.support.model_files import ETLT_KEY, write_etlt
+from tests.support.plugin_sources import serving_sources
 from tests.support.sshd import PASSWORD
 from tests.support.waiting import wait_until
 
@@ -200,6 +202,24 @@ def test_the_plugin_library_is_built_once_comes_back_and_can_be_undone(bench, je
     )
     assert bench.set_up("a", oss_plugins=None) == {"a": []}
     assert (first.root / LIBRARY).read_bytes() == stock
+
+
+def test_one_fix_downloads_and_compiles_the_library_and_builds_again(
+    bench, jetpack_4, tao, sources, cmake, tmp_path, monkeypatch
+):
+    host, _ = jetpack_4("agx")
+    assign(bench.store, tao("BatchTilePlugin_TRT", "NMS").name, ["agx"])
+    [failed] = bench.sync().builds
+    assert "The model key is not the problem" in failed.detail
+    folder = sources(cub=False).with_suffix("").with_suffix("")
+    files = {str(path.relative_to(folder)): path.read_text() for path in folder.rglob("*") if path.is_file()}
+    with serving_sources(tmp_path / "served", monkeypatch, "7.1", files, cmake) as requested:
+        with pytest.raises(ConfirmationNeededError, match=r"http://127.0.0.1:\d+/cub"):
+            bench.api.fix(failed)
+        bench.api.set_up(["agx"], download_oss_plugins=True, dry_run=True)
+        assert not requested
+        result = bench.api.fix(failed, confirm=True)
+    assert result.ok and [build.state for build in result] == ["ready"] and host.read("compiled") == "once\n"
 
 
 def test_a_library_that_does_not_compile_leaves_the_stock_one(bench, jetpack_4, sources, cmake):

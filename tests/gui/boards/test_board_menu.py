@@ -8,6 +8,7 @@ from jetfleet.gui.boards.reboot_dialog import RebootDialog
 from jetfleet.gui.boards.run_dialog import RunDialog
 from jetfleet.gui.boards.setup_dialog import SetupDialog
 from jetfleet.planning.setup import Setup
+from tests.support.accessibility import unnamed_controls, unreachable_controls
 from tests.support.sshd import PASSWORD
 from tests.support.user import cells
 
@@ -32,8 +33,15 @@ def test_set_up_is_shown_first_then_applied_and_undone(board, user, window, host
     (source := tmp_path / "app.conf").write_text("threshold = 3")
     dialog = open_dialog(user, window, "Set-up…", SetupDialog)
     ui = dialog.ui
+    assert ui.swap.isVisible() and not any(each.isVisible() for each in (ui.cmake, ui.files, ui.stop_command))
+    assert (ui.power_mode.currentText(), ui.swap.text()[:13]) == ("Not set (now MAXN)", "Not set (now ")
+    user.look("setup-new", dialog)
     ui.power_mode.setCurrentText("5W")
     dialog.form.add_file(source)
+    for place in (3, 2, 0, 1):
+        ui.tabs.setCurrentIndex(place)
+        user.look(f"setup-tab-{place}", dialog)
+        assert not unnamed_controls(dialog) + unreachable_controls(dialog)
     user.fill(ui.stop_command, "sudo systemctl stop app")
     user.click(ui.ok_button)
     user.wait(lambda: "needs both" in ui.message.text())
@@ -54,27 +62,18 @@ def test_set_up_is_shown_first_then_applied_and_undone(board, user, window, host
     user.finish(dialog)
     assert (host.home / "app.conf").read_text() == "threshold = 3"
     assert store.boards.get(board.id).hardware.power_mode == "5W"
-    user.wait(lambda: "Swap file: 64.0 MB" in window.boards.details.ui.setup.toPlainText())
+    user.wait(lambda: ("Swap file", "64.0 MB") in window.boards.details.setup.facts)
 
     dialog = open_dialog(user, window, "Set-up…", SetupDialog)
     assert cells(dialog.ui.files) == [["app.conf", "~/app.conf"]]
+    titles = [dialog.ui.tabs.tabText(place) for place in range(4)]
+    assert titles == ["Power and memory (2)", "Application (2)", "Files (1)", "Plugin library"]
     user.click(dialog.ui.clear_button)
     user.click(dialog.ui.ok_button)
     user.wait(lambda: "5W → MAXN" in dialog.ui.changes.toPlainText())
     user.finish(dialog)
     assert not (host.home / "app.conf").exists() and not (host.root / "jetfleet.swap").exists()
     assert store.boards.get(board.id).hardware.power_mode == "MAXN"
-
-
-def test_a_build_that_ran_out_of_memory_offers_swap(board, user, window, host, bench):
-    host.wrap_trtexec("kill -9 $$")
-    assert bench.build(bench.model(), board).cause == "out-of-memory"
-    user.go_to("Builds")
-    user.wait(lambda: "Stop the desktop for builds" in window.builds.view.fixes.buttons)
-    user.look("out-of-memory")
-    user.click(window.builds.view.fixes.buttons["Add swap"])
-    dialog = user.dialog(SetupDialog)
-    user.wait(lambda: "Make a swap file of 4.0 GB" in dialog.ui.changes.toPlainText())
 
 
 def test_notes_and_tags(board, user, window):
@@ -87,8 +86,8 @@ def test_notes_and_tags(board, user, window):
     dialog.ui.notes.setPlainText("<b>Shelf 2</b>\nThe fan rattles")
     user.look("edit-dialog", dialog)
     user.finish(dialog)
-    user.wait(lambda: window.boards.details.ui.notes.text() == "<b>Shelf 2</b>\nThe fan rattles")
-    assert "@bench @camera" in cells(window.boards.ui.table)[0]
+    user.wait(lambda: window.boards.details.notes.text() == "<b>Shelf 2</b>\nThe fan rattles")
+    assert "@bench @camera" in cells(window.boards.table)[0]
     user.look("notes")
 
 
@@ -121,6 +120,7 @@ def test_open_dialogs_keep_to_their_board_and_to_their_own_changes(
 ):
     editing = open_dialog(user, window, "Edit…", EditDialog)
     setting_up = open_dialog(user, window, "Set-up…", SetupDialog)
+    setting_up.ui.tabs.setCurrentWidget(setting_up.ui.application)
     user.fill(setting_up.ui.stop_command, "true")
     user.fill(setting_up.ui.start_command, "true")
     user.click(setting_up.ui.ok_button)

@@ -1,0 +1,1 @@
+"""Applies the fixes for failed builds and for the findings of `doctor`."""

@@ -1,0 +1,1 @@
+"""Applies fixes, for failed builds and for the findings of Doctor."""
