@@ -12,7 +12,7 @@ HEADINGS = {
         "Models": "model assign unassign push",
         "Engines": "status sync rollback",
         "Builds": "build builds log cancel results report",
-        "Finding problems": "doctor check diagnose selftest",
+        "Finding problems": "fix doctor check diagnose selftest",
         "Monitoring": "monitor readings metrics stats",
         "The whole lab": "lab demo",
     },

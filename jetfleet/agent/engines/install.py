@@ -63,6 +63,8 @@ def install(
         }
     found = check_owner(target, {}, job["lab"], job["take_over"])
     is_there = bool(found and found["sha256"] == sha256)
+    # An application may still have loaded an engine that has since been deleted.
+    is_first = not (found or record.get("sha256"))
     libraries = _libraries_to_install(job, sha256, target, record)
     installed = _new_record(job, libraries, record)
     installed.update(path=target, sha256=sha256, job=job_id)
@@ -83,7 +85,7 @@ def install(
         closed = closed_to_others(engine)
         if closed and closed["path"] == engine:
             closed["path"] = target
-        verdict = dict(ready, closed=closed)
+        verdict = dict(ready, closed=closed, is_first_install=is_first)
         # Everything that needs disk space is written before any file is replaced.
         draft = draft_json(record_path(target), dict(installed, kept=kept, verdict=verdict))
         if moves and has_application:

@@ -126,3 +126,4 @@ class VerdictRecord(TypedDict):
     comparison: NotRequired[Comparison | None]
     comparison_detail: NotRequired[FileText | None]
     closed: NotRequired[ClosedPath | None]
+    is_first_install: NotRequired[bool]

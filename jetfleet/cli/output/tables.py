@@ -18,6 +18,7 @@ from jetfleet.cli.output.console import (
     state_style,
 )
 from jetfleet.messages import boards_and_builds as wording
+from jetfleet.messages.verdicts import has_caveat
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.fixes import remedies_for
 from jetfleet.store.store import Store
@@ -116,7 +117,7 @@ def show_outcome(store: Store, build: Build, stderr: bool = True) -> None:
     text = f"{build.model} on {build.board}: {wording.state_text(build)}. {wording.outcome_text(build)}"
     if build.line:
         text += f" (`jetfleet log {build.short_id}`, line {build.line})"
-    show(text.rstrip(), state_style(build.state), stderr)
+    show(text.rstrip(), "yellow" if has_caveat(build) else state_style(build.state), stderr)
     if build.cause == "wrong-outputs":
         show(f"Run `jetfleet report {build.short_id}` to see each output and channel.", stderr=stderr)
     if build.remedies:

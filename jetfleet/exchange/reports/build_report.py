@@ -14,6 +14,7 @@ from jetfleet.exchange.safe_export import replacing
 from jetfleet.fleet.jobs.log_reader import JobLogReader, TimedSample
 from jetfleet.fleet.lab import Lab
 from jetfleet.messages import boards_and_builds as wording
+from jetfleet.messages.verdicts import has_caveat
 from jetfleet.redaction import Redactor
 from jetfleet.resource_files import read_resource
 from jetfleet.text import counted, duration_text
@@ -58,6 +59,7 @@ def report_text(lab: Lab, build: Build, kind: str) -> str:
     return environment.from_string(read_resource(f"report.{kind}.j2")).render(
         title=redacted(f"{build.model} on {build.module or 'a Jetson'}: {wording.state_text(build)}"),
         state=build.state,
+        has_caveat=has_caveat(build),
         cause=None if build.cause == "none" else build.cause,
         explanation="The build has not finished yet." if build.is_active else redacted(outcome),
         fix=redacted(build.fix or ""),

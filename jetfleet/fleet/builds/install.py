@@ -98,7 +98,8 @@ def _send_verdict(lab: Lab, build: Build, assessment: Assessment) -> Assessment:
         comparison=final.get("comparison", figures.comparison),
         comparison_detail=final.get("comparison_detail", figures.comparison_detail),
     )
-    return Assessment(verdict, figures, assessment.keeps_engine)
+    is_first = final.get("is_first_install", False)
+    return Assessment(verdict, figures, assessment.keeps_engine, is_first_install=is_first)
 
 
 def _unreadable_engine_text(board_name: str, path: str, mode: int) -> str:

@@ -46,6 +46,8 @@ class Assessment:
     # The build failed, but the engine may be good. It stays on the board for the next sync to check.
     keeps_engine: bool = False
     report: Report = field(default_factory=Report)
+    # Its engine path never had an engine before, so no application can be running with an old one.
+    is_first_install: bool = False
 
     @property
     def has_passed(self) -> bool:

@@ -49,7 +49,7 @@ def record_outcome(
     """Stores the verdict, the figures and the application's state, and caches what the job made."""
     verdict, result, source = assessment.verdict, status["result"], build.request.source
     values = asdict(verdict) | _job_fields(build, output.log, output.samples, result)
-    values |= _application_fields(build, verdict, application_after_job(lab, build, status, may_restart))
+    values |= _application_fields(build, assessment, application_after_job(lab, build, status, may_restart))
     if result and result["product"] and (assessment.has_passed or assessment.keeps_engine):
         values |= _engine_fields(build, result, result["product"])
         if assessment.has_passed:
@@ -95,9 +95,12 @@ def _save(lab: Lab, build: Build, values: dict[str, Any]) -> None:
     )
 
 
-def _application_fields(build: Build, verdict: Verdict, application: ApplicationOutcome) -> dict[str, Any]:
+def _application_fields(
+    build: Build, assessment: Assessment, application: ApplicationOutcome
+) -> dict[str, Any]:
     """Returns the build's fields that depend on the application. If it failed, the build fails too."""
-    has_new_engine = verdict.state == "ready" and not (build.trial or build.request.is_recheck)
+    verdict, replaces_nothing = assessment.verdict, build.trial or assessment.is_first_install
+    has_new_engine = verdict.state == "ready" and not (replaces_nothing or build.request.is_recheck)
     needs_restart = application.state in (ApplicationState.RESTART_NEEDED, ApplicationState.DOWN)
     values: dict[str, Any] = {
         "application": application.state,

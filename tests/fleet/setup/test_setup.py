@@ -141,7 +141,10 @@ def test_a_command_is_ended_in_time_and_its_output_is_only_text(bench, board):
     assert result.output == "hello\n" and "timed out after 1 s" in result.failure
 
 
-def test_without_commands_an_install_says_restart_needed(bench, board):
+def test_without_commands_only_an_install_that_replaces_an_engine_says_restart_needed(bench, board):
+    [first] = bench.sync().builds
+    assert first.state == "ready" and not first.restart_needed and "restart" not in outcome_text(first)
+    bench.retrain("a")
     [build] = bench.sync().builds
     assert build.restart_needed and "restart needed" in outcome_text(build)
 
