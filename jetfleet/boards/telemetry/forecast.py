@@ -32,8 +32,16 @@ class Shortage:
     def text(self) -> str:
         if not self.seconds_left:
             return "Memory is full, so the builder may be killed at any moment."
-        rate, seconds = max(1, round(self.growth_mb_per_s)), math.ceil(self.seconds_left / 10) * 10
-        return f"Memory is climbing by {rate} MB a second, and may run out in about {seconds} s."
+        rate = max(1, round(self.growth_mb_per_s))
+        return f"Memory is climbing by {rate} MB a second, and may run out in about {self._round_s} s."
+
+    @property
+    def label(self) -> str:
+        return f"Memory runs out in about {self._round_s} s" if self.seconds_left else "Memory is full"
+
+    @property
+    def _round_s(self) -> int:
+        return math.ceil(self.seconds_left / 10) * 10
 
 
 class MemoryForecast:

@@ -1,1 +1,1 @@
-"""The Builds and Results pages."""
+"""The Builds page: the list of runs, the view of a run, and the view of one build."""

@@ -1,40 +1,36 @@
-"""The view of one running or finished build: its result, its command, its charts and its log."""
+"""The view of one build: its headline and fixes, its chart, its log, and its command on request."""
 
+from dataclasses import replace
 from functools import partial
 
-from PySide6.QtCore import QTimer
-from PySide6.QtGui import QTextOption
-from PySide6.QtWidgets import QApplication, QSizePolicy, QWidget
+from PySide6.QtCore import Qt, QTimer
+from PySide6.QtGui import QHideEvent, QShowEvent
+from PySide6.QtWidgets import QSplitter, QWidget
 
 from jetfleet.boards.telemetry.series import Series
 from jetfleet.builders.build_record import Build
-from jetfleet.diagnosis.logs.progress import BuildProgress, progress_after
 from jetfleet.fleet.events import Activity
-from jetfleet.gui.builds.charts import BuildCharts
-from jetfleet.gui.builds.dialog import BuildDialog
-from jetfleet.gui.builds.export_menu import ExportMenu
-from jetfleet.gui.builds.fix_buttons import FixButtons
-from jetfleet.gui.builds.log_reader import BuildLogReader
-from jetfleet.gui.builds.report_view import ReportDialog
-from jetfleet.gui.charts.chart_export import ChartExport
+from jetfleet.gui.builds.cards import running_span_s
+from jetfleet.gui.builds.folded_offers import folded_fixes
+from jetfleet.gui.builds.headline import active_message, figures_of
+from jetfleet.gui.builds.log_reader import BuildLogReader, LogUpdate
+from jetfleet.gui.builds.run_state import build_tone
+from jetfleet.gui.builds.text_panel import TextPanel
+from jetfleet.gui.builds.timeline_chart import TimelineChart
+from jetfleet.gui.builds.timeline_painter import Timeline
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.logs.model import MarkedPiece
+from jetfleet.gui.core.build_progress import elapsed_seconds, progress_of
 from jetfleet.gui.logs.view import LogView
-from jetfleet.gui.theme.colours import Tone, state_tone
-from jetfleet.gui.theme.fonts import fixed_font
-from jetfleet.gui.theme.style import tint
-from jetfleet.gui.widgets.forms import fill_with_form
+from jetfleet.gui.theme.spacing import GAP
+from jetfleet.gui.widgets.callout import Callout, Message, Offer
+from jetfleet.gui.widgets.controls import column
 from jetfleet.gui.widgets.prompts import confirm
-from jetfleet.messages import boards_and_builds as wording
-from jetfleet.text import duration_text
+from jetfleet.messages.verdicts import advice_of, verdict_of
 
-_LINES_WITH_PROGRESS = 50
-# Charts are slow to draw, so new readings of a running build are shown at this interval.
+# New readings of a running build are shown at this interval.
 _REFRESH_EVERY_MS = 800
-_WHILE_ACTIVE = {
-    "queued": "Waiting in the board's queue.",
-    "running": "Building on the board. The build continues if this computer sleeps or you close jetfleet.",
-}
+# The heights of the chart and the log. The splitter keeps their ratio.
+_SHARES = (1950, 1000)
 
 
 class BuildView(QWidget):
@@ -43,156 +39,126 @@ class BuildView(QWidget):
         self._bridge = bridge
         self.build: Build | None = None
         self._log_reader: BuildLogReader | None = None
-        self._expected_s: float | None = None
+        self._read = LogUpdate([], (), None)
         self._has_shown_line = False
-        self._progress: BuildProgress | None = None
-        self._next_refresh = QTimer(self, interval=_REFRESH_EVERY_MS, singleShot=True)
-        self._next_refresh.timeout.connect(self._refresh)
-        self.ui = ui = fill_with_form(self, "build_view")
-        self.charts = BuildCharts()
-        self.log = LogView()
-        ui.log_holder.layout().addWidget(self.log)
-        self.fixes = FixButtons(bridge, ui.fixes)
-        ui.charts_holder.layout().addWidget(self.charts)
-        ui.splitter.setSizes([560, 340])
-        ui.command.setFont(fixed_font())
-        ui.command.setWordWrapMode(QTextOption.WrapMode.WrapAnywhere)
-        ui.command.setFixedHeight(3 * ui.command.fontMetrics().lineSpacing() + 12)
-        ui.title.setMinimumWidth(120)
-        ui.figures.setSizePolicy(QSizePolicy.Policy.Ignored, QSizePolicy.Policy.Preferred)
-        ui.verdict.show()
-        self.log.line_selected.connect(self.charts.set_cursor)
-        self.charts.moment_clicked.connect(self._show_moment)
-        ui.show_line_button.clicked.connect(self._show_line)
-        ui.report_button.clicked.connect(self._show_report)
-        bridge.settings.keep_splitter("build", ui.splitter)
-        ui.copy_button.clicked.connect(self._copy_command)
-        ui.again_button.clicked.connect(self._build_again)
-        ui.cancel_button.clicked.connect(self._cancel)
-        self.export = ExportMenu(bridge, self, lambda: self.build)
-        self.export.addSeparator()
-        self.export.addActions(ChartExport(bridge, self, lambda: self.charts, has_dates=False).actions())
-        ui.export_button.setMenu(self.export)
+        self.callout, self.panel, self.chart, self.log = Callout(), TextPanel(), TimelineChart(), LogView()
+        splitter = QSplitter(Qt.Orientation.Vertical, childrenCollapsible=False)
+        for part in (self.chart, self.log):
+            splitter.addWidget(part)
+        splitter.setSizes(_SHARES)
+        bridge.settings.keep_splitter("chart and log", splitter)
+        layout = column(self.callout, self.panel, splitter, spacing=GAP)
+        layout.setStretch(2, 1)
+        self.setLayout(layout)
+        self.log.line_selected.connect(self.chart.set_cursor)
+        self.chart.moment_clicked.connect(self._show_moment)
         bridge.activity.connect(self._on_activity)
+        self._timer = QTimer(self, interval=_REFRESH_EVERY_MS)
+        self._timer.timeout.connect(self._refresh_if_active)
+
+    @property
+    def command(self) -> str:
+        """The command of the current or last attempt to build. For a copy, it is that of the load test."""
+        steps = [step for step in self._read.steps if step.is_building] or self._read.steps[:1]
+        return steps[-1].command if steps else (self.build and self.build.command) or ""
 
     def show_build(self, build: Build) -> None:
         if self.build is None or build.id != self.build.id:
             if self._log_reader:
                 self._log_reader.stop()
-            self.charts.clear_build()
-            self._has_shown_line, self._progress = False, None
-            self._log_reader = BuildLogReader(self._bridge, build.id, self._on_log_update)
+            self.chart.clear()
+            self._read, self._has_shown_line = LogUpdate([], (), None), False
+            self._log_reader = BuildLogReader(self._bridge, build, self._on_log_update)
             self.log.start(self._log_reader.reader.indexer.read)
-            self._expected_s = self._bridge.snapshot.usual_times.seconds(
-                build.model, build.module, build.is_native
-            )
         if build != self.build:
             self.build = build
-            self.ui.command.setPlainText(build.command or "")
-            self._refresh()
+            self.refresh()
+        else:
+            # The fixes depend on the rest of the lab.
+            self._show_message(build)
+
+    def summary(self) -> str:
+        if self.build is None:
+            return ""
+        course = self._bridge.watcher.tracker.courses.get(self.build.id)
+        return figures_of(self.build, elapsed_seconds(self.build, course))
+
+    def refresh(self) -> None:
+        if (build := self.build) is None:
+            return
+        self._show_message(build)
+        self._show_chart(build)
+        self.panel.set_texts(self.command, _details(build))
+        self.log.mark_root_cause(build.line if build.cause not in ("unknown", "inference-error") else None)
+        self.log.set_key_line(build.line)
+        if not self._has_shown_line:
+            self._has_shown_line = self.log.show_key_line()
+
+    def cancel(self) -> None:
+        if build := self.build:
+            question = f"Cancel the build of {build.model} on {build.board}?"
+            consequence = "The build's progress is lost. The installed engine does not change."
+            cancel = partial(self._bridge.run, partial(self._bridge.api.cancel, build))
+            confirm(self, question, consequence, "Cancel build", cancel)
+
+    def showEvent(self, event: QShowEvent) -> None:
+        self._timer.start()
+        if self._log_reader:
+            self._log_reader.is_paused = False
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        self._timer.stop()
+        if self._log_reader:
+            self._log_reader.is_paused = True
+
+    def _show_message(self, build: Build) -> None:
+        if build.is_active:
+            self.callout.show_message(active_message(build, progress_of(self._bridge, build)))
+            return
+        offers = [] if build.state == "ready" else folded_fixes(self._bridge, self, [build])
+        if build.has_passed or build.cause == "wrong-outputs":
+            offers.insert(0, Offer("Outputs and layers", partial(self._show_report, build)))
+        verdict = verdict_of(build)
+        self.callout.show_message(Message(build_tone(build), verdict.headline, verdict.detail, offers))
+
+    def _show_chart(self, build: Build) -> None:
+        series, lines = self._read.series or Series(), self.log.model.lines
+        end_s = float(max([0, *(line.seconds for line in lines[-1:]), *series.seconds[-1:]]))
+        notice = "Loading…" if self._read.series is None else "No readings were recorded."
+        timeline, span_s = Timeline(series, self._read.steps, self.log.model.error_seconds, end_s), end_s
+        if build.is_active:
+            progress = progress_of(self._bridge, build)
+            course = self._bridge.watcher.tracker.courses.get(build.id)
+            span_s = running_span_s(end_s, progress, course)
+            timeline = replace(timeline, shortage=course.shortage if course and progress.memory_warning else None)
+            notice = "Waiting for readings…" if build.state == "running" else "The chart starts with the build."
+        self.chart.show_timeline(replace(timeline, notice=notice), span_s, build.is_active)
+
+    def _refresh_if_active(self) -> None:
+        if self.build and self.build.is_active:
+            self.refresh()
 
     def _on_activity(self, activity: Activity) -> None:
-        if self.build and activity.build_id == self.build.id:
-            self._show_verdict(self.build)
+        if self.build and activity.build_id == self.build.id and self.isVisible():
+            self._show_message(self.build)
 
-    def _on_log_update(self, pieces: list[MarkedPiece], series: Series | None) -> None:
-        had_readings, errors = bool(self.charts.series), len(self.log.model.error_seconds)
-        if series:
-            self.charts.series = series
-        if pieces:
-            lines = self.log.model.lines
-            self.log.append(pieces)
-            new = min(sum(piece.length for piece, _ in pieces), _LINES_WITH_PROGRESS)
-            self._progress = progress_after(lines[-new:], self._progress)
-            self.charts.set_log(lines[-1].seconds, self.log.model.error_seconds)
-        is_routine = had_readings and errors == len(self.log.model.error_seconds)
+    def _on_log_update(self, update: LogUpdate) -> None:
+        before, self._read = self._read, update._replace(pieces=[])
+        if update.pieces:
+            self.log.append(update.pieces)
+        is_routine = bool(before.series) and before.steps == update.steps
         if not (is_routine and self.build and self.build.is_active):
-            self._refresh()
-        elif not self._next_refresh.isActive():
-            self._next_refresh.start()
+            self.refresh()
 
-    def _refresh(self) -> None:
-        if self.build is None:
-            return
-        build, ui = self.build, self.ui
-        self.charts.redraw(build.is_active)
-        figures = [wording.state_text(build)]
-        if build.state == "running":
-            figures[0] += f" for {duration_text(self.charts.end_s)}"
-        figures += [f"version {build.model_version}", f"id {build.short_id}"]
-        ui.title.setText(f"{build.model} on {build.board}")
-        ui.figures.setText("  " + "  ·  ".join(figures))
-        ui.cancel_button.setVisible(build.is_active)
-        ui.again_button.setVisible(not build.is_active)
-        for widget in (ui.command_label, ui.command, ui.copy_button):
-            widget.setVisible(build.is_active or bool(build.command))
-        ui.copy_button.setEnabled(bool(build.command))
-        self.log.mark_root_cause(build.line if build.cause not in ("unknown", "inference-error") else None)
-        ui.export_button.setVisible(not build.is_active)
-        self._show_verdict(build)
-        if not self._has_shown_line:
-            self._show_line()
+    def _show_report(self, build: Build) -> None:
+        from jetfleet.gui.builds.report_view import ReportDialog
 
-    def _show_verdict(self, build: Build) -> None:
-        text = wording.outcome_text(build) or _WHILE_ACTIVE.get(build.state, "")
-        tone = state_tone(build.state, wording.unchecked_mark(build))
-        activity = self._bridge.activities.get(build.id)
-        progress = self._progress if build.is_active else None
-        expected_s = self._expected_s if build.state == "running" else None
-        elapsed_s = self.charts.end_s
-        self.ui.progress.setVisible(bool(progress or expected_s))
-        if progress or expected_s:
-            doing = f"{progress.phase}." if progress else text
-            text = f"{doing} {_time_left_text(elapsed_s, expected_s)}".strip()
-            self.ui.progress.setValue(
-                progress.percent if progress else min(99, int(100 * elapsed_s / (expected_s or 1)))
-            )
-        if build.is_active and activity and activity.text:
-            text, tone = activity.text, Tone.WARNING if activity.is_trouble else Tone.BUSY
-        tint(self.ui.verdict, tone)
-        self.ui.verdict_text.setText(text)
-        self.ui.report_button.setVisible(build.has_passed or build.cause == "wrong-outputs")
-        self.ui.show_line_button.setVisible(build.line is not None)
-        self.fixes.show_for(build)
-
-    def _show_report(self) -> None:
-        if self.build:
-            ReportDialog(self._bridge, self, self.build).show()
-
-    def _show_line(self) -> None:
-        if self.build and self.build.line and self.build.line <= len(self.log.model.lines):
-            self._has_shown_line = True
-            self.log.select_line(self.build.line - 1)
-            self.charts.set_cursor(self.log.model.lines[self.build.line - 1].seconds)
+        ReportDialog(self._bridge, self, build).show()
 
     def _show_moment(self, seconds: float, tolerance_s: float) -> None:
         is_error = self.log.select_moment(seconds, tolerance_s)
-        self.charts.set_cursor(self.log.model.lines[self.log.current_line].seconds if is_error else seconds)
-
-    def _copy_command(self) -> None:
-        QApplication.clipboard().setText(self.ui.command.toPlainText())
-
-    def _build_again(self) -> None:
-        if self.build:
-            BuildDialog(self._bridge, self, self.build.model, [self.build.board_id or ""]).show()
-
-    def _cancel(self) -> None:
-        build = self.build
-        consequence = "The build's progress is lost. The installed engine does not change."
-        if build:
-            cancel = partial(self._bridge.run, partial(self._bridge.api.cancel, build))
-            confirm(
-                self,
-                f"Cancel the build of {build.model} on {build.board}?",
-                consequence,
-                "Cancel build",
-                cancel,
-            )
+        self.chart.set_cursor(self.log.model.lines[self.log.current_line].seconds if is_error else seconds)
 
 
-def _time_left_text(elapsed_s: float, expected_s: float | None) -> str:
-    if not expected_s:
-        return ""
-    if elapsed_s > expected_s:
-        return f"This build is taking longer than the previous build, which took {duration_text(expected_s)}."
-    return f"About {duration_text(expected_s - elapsed_s)} left, based on the previous build."
+def _details(build: Build) -> str:
+    return "\n\n".join(filter(None, [advice_of(build), f"This is build {build.short_id}."]))

@@ -1,4 +1,4 @@
-"""The dialog that charts a saved tegrastats capture, or compares the readings of several builds."""
+"""The dialog that charts a saved tegrastats capture, or all the readings of a build."""
 
 from collections.abc import Callable, Sequence
 from functools import partial
@@ -59,13 +59,6 @@ def open_capture(bridge: Bridge, parent: QWidget, path: Path) -> None:
     ChartsDialog(bridge, parent, path.name, DETAILED, read).show()
 
 
-def compare_builds(bridge: Bridge, parent: QWidget, builds: Sequence[Build]) -> None:
-    ChartsDialog(bridge, parent, "Compare builds", OVERLAID, partial(_read_builds, bridge, builds)).show()
-
-
-def _read_builds(bridge: Bridge, builds: Sequence[Build]) -> _Readings:
-    sources = {}
-    for build in builds:
-        samples = JobLogReader(bridge.lab.store.job_logs(build.id)).new_samples()
-        sources[f"{build.model} on {build.board} ({build.id[:4]})"] = Series.of_samples(samples)
-    return sources, "Each build starts at 0:00."
+def open_readings(bridge: Bridge, parent: QWidget, title: str, read: Callable[[], dict[str, Series]]) -> None:
+    """Charts every reading of a build."""
+    ChartsDialog(bridge, parent, title, DETAILED, lambda: (read(), "The build starts at 0:00.")).show()

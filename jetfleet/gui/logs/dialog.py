@@ -18,7 +18,9 @@ from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.logs.model import MarkedPiece
 from jetfleet.gui.logs.view import LogView
 from jetfleet.gui.theme.colours import Tone
-from jetfleet.gui.theme.style import tint
+from jetfleet.gui.widgets.callout import Callout, Message, Offer
+from jetfleet.messages.plain_text import without_backticks
+from jetfleet.messages.verdicts import cause_headline
 from jetfleet.gui.widgets.forms import Dialog, fill_with_form
 from jetfleet.gui.widgets.prompts import choose_file
 
@@ -32,21 +34,21 @@ class LogDialog(Dialog):
         self.found: Diagnosis | None = None
         self.ui = ui = fill_with_form(self, "log_dialog")
         self.setWindowTitle(path.name)
-        self.log = LogView(has_times=False)
+        self.log, self.callout = LogView(has_times=False), Callout(fills_main_button=False)
+        ui.layout().insertWidget(0, self.callout)
         ui.log_holder.layout().addWidget(self.log)
         for keys, action in {
             "F8": self.log.next_problem,
             "Shift+F8": self.log.previous_problem,
-            "Ctrl+F": self.log.ui.search.setFocus,
+            "Ctrl+F": self.log.header.search.setFocus,
         }.items():
             QShortcut(QKeySequence(keys), self).activated.connect(action)
         for board in bridge.snapshot.boards:
             ui.board.addItem(board.name, board)
         ui.board.currentIndexChanged.connect(self._diagnose)
         ui.capture_button.clicked.connect(self._choose_capture)
-        ui.show_line_button.clicked.connect(self._show_line)
         ui.close_button.clicked.connect(self.accept)
-        self._show_verdict("Reading the log…", Tone.BUSY)
+        self.callout.show_message(Message(Tone.BUSY, "Reading the log…"))
         bridge.run(partial(_read_log, path), self._show_log, self._on_failure)
 
     def add_capture(self, path: Path) -> None:
@@ -72,24 +74,20 @@ class LogDialog(Dialog):
         self.found = found = diagnose_log(self._notable, load_rules(), context)
         has_cause = found.cause not in ("none", "unknown")
         if has_cause:
-            text, tone = f"{found.cause}: {found.explanation}", Tone.BAD
+            tone, title = Tone.BAD, cause_headline(found.cause)
+        elif found.is_clean_pass:
+            tone, title = Tone.GOOD, "The log shows a success"
         else:
-            text, tone = found.explanation, Tone.GOOD if found.is_clean_pass else Tone.WARNING
-        self._show_verdict("\n".join(filter(None, [text, found.fix])), tone)
+            tone, title = Tone.WARNING, "No cause was found"
+        detail = without_backticks("\n".join(filter(None, [found.explanation, found.fix])))
+        offers = [Offer("Show line", self.log.show_key_line)] if found.line else []
+        self.callout.show_message(Message(tone, title, detail, offers))
         self.log.mark_root_cause(found.line if has_cause else None)
-        self._show_line()
-
-    def _show_line(self) -> None:
-        if self.found and self.found.line and self.found.line <= len(self.log.model.lines):
-            self.log.select_line(self.found.line - 1)
+        self.log.set_key_line(found.line)
+        self.log.show_key_line()
 
     def _on_failure(self, error: Exception) -> None:
-        self._show_verdict(describe(error), Tone.BAD)
-
-    def _show_verdict(self, text: str, tone: Tone) -> None:
-        tint(self.ui.verdict, tone)
-        self.ui.verdict_text.setText(text)
-        self.ui.show_line_button.setVisible(bool(self.found and self.found.line))
+        self.callout.show_message(Message(Tone.BAD, "The file cannot be read", describe(error)))
 
 
 def _read_log(path: Path) -> tuple[Indexer, list[MarkedPiece], Numbered]:

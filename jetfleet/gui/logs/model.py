@@ -11,9 +11,8 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
 from jetfleet.diagnosis.logs.index import LazyLog, Piece, Reader
 from jetfleet.diagnosis.logs.levels import Level, LogLine
-from jetfleet.gui.theme.colours import Tone, colour
+from jetfleet.gui.theme.colours import TINT, Tone, colour
 from jetfleet.gui.theme.fonts import fixed_font
-from jetfleet.gui.theme.icons import icon
 from jetfleet.gui.widgets.record_table import NO_PARENT, Index
 
 MARK, TIME, TEXT = range(3)
@@ -21,8 +20,10 @@ MARK, TIME, TEXT = range(3)
 MarkedPiece = tuple[Piece, list[tuple[int, LogLine]]]
 
 _Role = Qt.ItemDataRole
+# The tone of the icon that marks an error or a warning.
+MARK_ROLE = _Role.UserRole
 _PROBLEM_TONES = {Level.ERROR: Tone.BAD, Level.WARNING: Tone.WARNING}
-_TEXT_TONES = {Level.NOISE: Tone.NEUTRAL, Level.COMMAND: Tone.BUSY, Level.NOTE: Tone.BUSY}
+_TEXT_TONES = {Level.NOISE: Tone.NEUTRAL, Level.COMMAND: Tone.BUSY, Level.NOTE: Tone.NEUTRAL}
 _TIMESTAMP = re.compile(r"^\[[\d/:. -]+\]")
 
 
@@ -124,10 +125,10 @@ class LogModel(QAbstractTableModel):
             line.level is Level.ERROR and self.root_cause is not None and span.start > self.root_cause
         )
         if problem and not is_consequence:
-            if role == _Role.DecorationRole and column == MARK:
-                return icon(problem)
-            if role == _Role.BackgroundRole:
-                return colour(problem, 56 if is_cause else 24)
+            if role == MARK_ROLE and column == MARK:
+                return problem
+            if role == _Role.BackgroundRole and problem is Tone.BAD:
+                return colour(problem, 2 * TINT if is_cause else TINT)
         if role == _Role.ForegroundRole:
             tone = Tone.NEUTRAL if column == TIME else problem or _TEXT_TONES.get(line.level)
             return tone and colour(tone)

@@ -6,31 +6,39 @@ The view follows new lines while it is scrolled to the end.
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QModelIndex, QObject, QTimer, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
-from PySide6.QtWidgets import QAbstractItemView, QApplication, QHeaderView, QWidget
+from PySide6.QtWidgets import QAbstractItemView, QApplication, QFrame, QHeaderView, QTableView
 
 from jetfleet.diagnosis.logs.index import Reader
 from jetfleet.diagnosis.logs.levels import Level
 from jetfleet.gui.logs.model import MARK, TEXT, TIME, LogFilter, LogModel, MarkedPiece
 from jetfleet.gui.theme.fonts import fixed_font
 from jetfleet.gui.widgets.empty_state import NO_MATCH, EmptyState
-from jetfleet.gui.widgets.forms import fill_with_form
+from jetfleet.gui.logs.delegate import LogDelegate
+from jetfleet.gui.logs.header import LogHeader
+from jetfleet.gui.theme.spacing import NEAR, TIGHT
+from jetfleet.gui.theme.style import Role, set_role
+from jetfleet.gui.widgets.controls import column
 from jetfleet.text import counted, duration_text
 
 # The window system does not allow a much larger width in pixels.
 _MAX_TEXT_WIDTH = 30_000
-_LEVELS = ((), (Level.ERROR, Level.WARNING), (Level.ERROR,))
 _TYPING_PAUSE_MS = 200
 
 
-class LogView(QWidget):
+class LogView(QFrame):
     line_selected = Signal(float)
 
     def __init__(self, has_times: bool = True) -> None:
         super().__init__()
-        self.ui = ui = fill_with_form(self, "log_view")
-        self._table = table = ui.table
+        self.header, self.table = LogHeader(), QTableView()
+        table = self.table
+        set_role(self, Role.CARD)
+        layout = column(self.header, table, spacing=0)
+        layout.setContentsMargins(0, 0, 0, NEAR - TIGHT)
+        self.setLayout(layout)
+        self._key_line: int | None = None
         self._follows_end = True
         self._longest = 0
         # The line to scroll back to when the filter changes, and whether that line was selected.
@@ -40,6 +48,15 @@ class LogView(QWidget):
         )
         table.setModel(self.model)
         self._placeholder = EmptyState(table)
+        set_role(table, Role.BARE)
+        table.setAccessibleName("Log")
+        table.setItemDelegate(LogDelegate(table))
+        table.setShowGrid(False)
+        table.setWordWrap(False)
+        table.setTabKeyNavigation(False)
+        table.setSelectionBehavior(QAbstractItemView.SelectionBehavior.SelectRows)
+        table.setHorizontalScrollMode(QAbstractItemView.ScrollMode.ScrollPerPixel)
+        table.setMinimumHeight(3 * table.fontMetrics().height())
         table.setFont(fixed_font())
         table.setAutoScroll(False)
         for header in (table.horizontalHeader(), table.verticalHeader()):
@@ -47,9 +64,9 @@ class LogView(QWidget):
             header.setMinimumSectionSize(1)
         table.horizontalHeader().setStretchLastSection(True)
         table.verticalHeader().setSectionResizeMode(QHeaderView.ResizeMode.Fixed)
-        table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 3)
-        table.setColumnWidth(MARK, 24)
-        table.setColumnWidth(TIME, table.fontMetrics().horizontalAdvance("0:00:00") + 12)
+        table.verticalHeader().setDefaultSectionSize(table.fontMetrics().height() + 5)
+        table.setColumnWidth(MARK, 30)
+        table.setColumnWidth(TIME, table.fontMetrics().horizontalAdvance("0:00:00") + 6)
         table.selectionModel().currentRowChanged.connect(self._on_current_row)
         table.verticalScrollBar().valueChanged.connect(self._on_scrolled)
         table.verticalScrollBar().rangeChanged.connect(self._keep_at_end)
@@ -57,11 +74,12 @@ class LogView(QWidget):
         table.doubleClicked.connect(self._show_in_context)
         table.installEventFilter(self)
         typing = QTimer(self, interval=_TYPING_PAUSE_MS, singleShot=True)
-        ui.search.textChanged.connect(lambda: typing.start())
-        for signal in (typing.timeout, ui.fold.toggled, ui.level.currentIndexChanged):
+        self.header.search.textChanged.connect(lambda: typing.start())
+        for signal in (typing.timeout, self.header.choice_changed):
             signal.connect(self._apply_filter)
-        ui.next_button.clicked.connect(self.next_problem)
-        ui.previous_button.clicked.connect(self.previous_problem)
+        self.header.next_button.clicked.connect(self.next_problem)
+        self.header.previous_button.clicked.connect(self.previous_problem)
+        self.header.key_line_action.triggered.connect(self.show_key_line)
         self._update_controls()
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
@@ -74,7 +92,7 @@ class LogView(QWidget):
 
     @property
     def current_line(self) -> int:
-        row = self._table.currentIndex().row()
+        row = self.table.currentIndex().row()
         return self.model.line_at(row) if row >= 0 else -1
 
     def start(self, read: Reader) -> None:
@@ -90,7 +108,18 @@ class LogView(QWidget):
     def mark_root_cause(self, line_number: int | None) -> None:
         if self.model.root_cause != (root := line_number - 1 if line_number else None):
             self.model.root_cause = root
-            self._table.viewport().update()
+            self.table.viewport().update()
+
+    def set_key_line(self, line_number: int | None) -> None:
+        """Sets the line that the verdict rests on, which need not be a root cause."""
+        self._key_line = line_number
+        self.header.key_line_action.setVisible(line_number is not None)
+
+    def show_key_line(self) -> bool:
+        """Selects the line that the verdict rests on, and returns whether the log has it yet."""
+        if has_line := bool(self._key_line and self._key_line <= len(self.model.lines)):
+            self.select_line((self._key_line or 0) - 1)
+        return has_line
 
     def select_line(self, line_index: int) -> None:
         """Selects a line. If a filter hides the line, clears the filters first."""
@@ -116,7 +145,7 @@ class LogView(QWidget):
 
     def next_problem(self) -> None:
         if indexes := self._problems():
-            row = self._table.currentIndex().row()
+            row = self.table.currentIndex().row()
             last_selected = self.model.span_of(row)[-1] if row >= 0 else -1
             self.select_line(indexes[bisect_right(indexes, last_selected) % len(indexes)])
 
@@ -132,62 +161,49 @@ class LogView(QWidget):
 
     def _select_near(self, line_index: int) -> None:
         index = self.model.index(self.model.row_of(line_index), MARK)
-        self._table.setCurrentIndex(index)
+        self.table.setCurrentIndex(index)
         # Qt delays the layout of new rows, and cannot scroll to a row before that.
-        self._table.updateGeometries()
-        self._table.scrollTo(index, QAbstractItemView.ScrollHint.PositionAtCenter)
+        self.table.updateGeometries()
+        self.table.scrollTo(index, QAbstractItemView.ScrollHint.PositionAtCenter)
         self._follows_end = False
 
     def _update_controls(self) -> None:
-        ui, model, found = self.ui, self.model, self.model.indexes_by_level
-        counts = {
-            "line": len(model.lines),
-            "error": len(found[Level.ERROR]),
-            "warning": len(found[Level.WARNING]),
-        }
-        shown = f"{model.rowCount()} of " if model.filter.hides_lines else ""
-        ui.counts.setText(shown + "  ·  ".join(counted(each, noun) for noun, each in counts.items()))
+        model = self.model
+        self.header.show_counts(model, has_problems=bool(self._problems()))
         self._placeholder.show("" if model.rowCount() or not model.filter.hides_lines else NO_MATCH)
-        noun = "warning" if found[Level.WARNING] and not found[Level.ERROR] else "error"
-        has_problems = bool(self._problems())
-        for button, direction in ((ui.previous_button, "Previous"), (ui.next_button, "Next")):
-            button.setText(f"{direction} {noun}")
-            button.setEnabled(has_problems)
 
     def _apply_filter(self) -> None:
-        ui, model, follows_end = self.ui, self.model, self._follows_end
-        wanted = LogFilter(ui.fold.isChecked(), _LEVELS[ui.level.currentIndex()], ui.search.text())
+        model, follows_end, wanted = self.model, self._follows_end, self.header.wanted
         if wanted != model.filter:
             if self.current_line >= 0:
                 self._saved_position = self.current_line, True
-            elif not model.filter.hides_lines and (top := self._table.rowAt(0)) >= 0:
+            elif not model.filter.hides_lines and (top := self.table.rowAt(0)) >= 0:
                 self._saved_position = None if follows_end else (model.line_at(top), False)
             model.set_filter(wanted)
-            self._table.updateGeometries()
+            self.table.updateGeometries()
             if self._saved_position and model.rowCount():
                 line, is_selected = self._saved_position
                 if is_selected and line in model.span_of(model.row_of(line)):
                     self._select_near(line)
                 else:
-                    self._table.verticalScrollBar().setValue(model.row_of(line))
+                    self.table.verticalScrollBar().setValue(model.row_of(line))
             self._follows_end = follows_end
-            self._keep_at_end(0, self._table.verticalScrollBar().maximum())
+            self._keep_at_end(0, self.table.verticalScrollBar().maximum())
             self._widen()
             self._update_controls()
 
     def _clear_filters(self) -> None:
-        self.ui.search.clear()
-        self.ui.level.setCurrentIndex(0)
+        self.header.clear_filters()
         self._apply_filter()
 
     def _show_in_context(self, index: QModelIndex) -> None:
         if len(self.model.span_of(index.row())) > 1:
-            self.ui.fold.setChecked(False)
+            self.header.fold.setChecked(False)
         self._clear_filters()
 
     def _widen(self) -> None:
         """Widens the text column to fit the longest line that has been visible."""
-        table, first = self._table, max(0, self._table.rowAt(0))
+        table, first = self.table, max(0, self.table.rowAt(0))
         rows = range(first, min(self.model.rowCount(), first + table.height() // 12 + 1))
         longest = max((len(self.model.lines[self.model.line_at(row)].text) for row in rows), default=0)
         if longest > self._longest:
@@ -199,18 +215,18 @@ class LogView(QWidget):
     def _on_current_row(self, current: QModelIndex) -> None:
         if current.isValid():
             # Qt's automatic scrolling is off, because it also scrolls sideways to the clicked cell.
-            self._table.scrollTo(current.siblingAtColumn(MARK))
+            self.table.scrollTo(current.siblingAtColumn(MARK))
             self.line_selected.emit(self.model.lines[self.model.line_at(current.row())].seconds)
 
     def _on_scrolled(self, position: int) -> None:
-        self._follows_end = position == self._table.verticalScrollBar().maximum()
+        self._follows_end = position == self.table.verticalScrollBar().maximum()
 
     def _keep_at_end(self, _lowest: int, highest: int) -> None:
         if self._follows_end:
-            self._table.verticalScrollBar().setValue(highest)
+            self.table.verticalScrollBar().setValue(highest)
 
     def _copy(self) -> None:
-        selection, model = self._table.selectionModel().selection(), self.model
+        selection, model = self.table.selectionModel().selection(), self.model
         spans = sorted((span.top(), span.bottom()) for span in map(selection.at, range(selection.count())))
         indexes = (index for top, end in spans for row in range(top, end + 1) for index in model.span_of(row))
         QApplication.clipboard().setText("\n".join(model.lines[index].shown for index in indexes))
