@@ -37,7 +37,9 @@ def fitting_shape(count: int, width: int, height: int) -> tuple[int, int]:
     def size(columns: int) -> tuple[float, int]:
         # Of two shapes that are about as good, the one with fewer empty places wins.
         holes = -count % columns
-        return min(width / columns / _BEST_SHAPE, row_height(columns)) * (1 - holes / (count + holes or 1)), -columns
+        return min(width / columns / _BEST_SHAPE, row_height(columns)) * (
+            1 - holes / (count + holes or 1)
+        ), -columns
 
     fitting = [each for each in range(1, most_columns + 1) if row_height(each) >= least_height]
     columns = max(fitting, key=size, default=most_columns)
@@ -186,7 +188,10 @@ class _Model(QAbstractTableModel):
         return Qt.ItemFlag.NoItemFlags if self._grid.place_of(index) is None else Qt.ItemFlag.ItemIsEnabled
 
     def data(self, index: Index, role: int = _Role.DisplayRole) -> Any:
-        if role not in (_Role.DisplayRole, _Role.ToolTipRole) or (place := self._grid.place_of(index)) is None:
+        if (
+            role not in (_Role.DisplayRole, _Role.ToolTipRole)
+            or (place := self._grid.place_of(index)) is None
+        ):
             return None
         text = self._grid.card_at(place).text
         return plain_tooltip(text) if role == _Role.ToolTipRole else text
@@ -209,7 +214,9 @@ class _Delegate(QStyledItemDelegate):
         edge = Tone.BUSY if has_focus else Surface.EDGE if state & flags.State_MouseOver else None
         painter.save()
         painter.setRenderHint(QPainter.RenderHint.Antialiasing)
-        paint_card(painter, QRectF(option.rect).adjusted(left, top, -right, -bottom), self._grid.card_at(place), edge)
+        paint_card(
+            painter, QRectF(option.rect).adjusted(left, top, -right, -bottom), self._grid.card_at(place), edge
+        )
         painter.restore()
 
 

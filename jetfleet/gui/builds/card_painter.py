@@ -50,7 +50,9 @@ def paint_card(painter: QPainter, area: QRectF, card: Card, edge: Colour | None)
     free = area.adjusted(side, end, -side, -end)
     _draw_heading(painter, free, card, Tone.BAD if is_short else card.tone)
     if lines >= _LINES_FOR_LOG and (card.progress or card.tone is Tone.BAD):
-        _draw_log_line(painter, _take_bottom(free, line_height(TextStyle.SMALL), TIGHT), card.course.last_line)
+        _draw_log_line(
+            painter, _take_bottom(free, line_height(TextStyle.SMALL), TIGHT), card.course.last_line
+        )
     if lines >= _LINES_FOR_FIGURES:
         _draw_figures(painter, _take_bottom(free, line_height(TextStyle.SMALL), NEAR - 2), card)
     if card.progress:
@@ -141,7 +143,9 @@ def _draw_failures(painter: QPainter, plot: Plot, labels: QRectF, failures: list
     width, limit = text_width(text, TextStyle.SMALL), min([labels.right(), *places[1:]])
     for left in (places[0] + GAP, min(places[0] - GAP, labels.right()) - width):
         if labels.left() <= left <= limit - width:
-            draw_text(painter, QRectF(left, labels.top(), width, labels.height()), text, TextStyle.SMALL, Tone.BAD)
+            draw_text(
+                painter, QRectF(left, labels.top(), width, labels.height()), text, TextStyle.SMALL, Tone.BAD
+            )
             return
 
 

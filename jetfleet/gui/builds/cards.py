@@ -54,7 +54,9 @@ class Card:
     def text(self) -> str:
         """The card in words, for a screen reader or a tooltip."""
         ram = f"{self.ram_mb} MB of RAM" if self.ram_mb else ""
-        return "\n".join(filter(None, [self.title, dotted(self.status, self.corner), dotted(*self.figures, ram)]))
+        return "\n".join(
+            filter(None, [self.title, dotted(self.status, self.corner), dotted(*self.figures, ram)])
+        )
 
 
 def placeholder_card(subject: Placeholder) -> Card:

@@ -16,7 +16,9 @@ def active_message(build: Build, progress: Progress) -> Message:
     """Describes a queued or running build."""
     tone, is_running = progress_tone(build, progress), build.state == "running"
     if progress.is_trouble:
-        return Message(tone, f"Reconnecting to {build.board}", f"{progress.note.rpartition('; ')[2].capitalize()}.")
+        return Message(
+            tone, f"Reconnecting to {build.board}", f"{progress.note.rpartition('; ')[2].capitalize()}."
+        )
     if progress.memory_warning:
         then = "If the builder is killed, it starts again with a smaller workspace, if there is one."
         return Message(tone, "About to run out of memory", join_sentences(progress.memory_warning, then))
@@ -29,7 +31,9 @@ def active_message(build: Build, progress: Progress) -> Message:
         estimate = f"About {left}."
     else:
         estimate = "It is taking longer than the last build did." if progress.is_overdue else ""
-    goes_on = "It goes on if this computer sleeps or you close the window." if is_running and not retry else ""
+    goes_on = (
+        "It goes on if this computer sleeps or you close the window." if is_running and not retry else ""
+    )
     percent = None if progress.fraction is None or progress.is_overdue else f"{progress.fraction:.0%}"
     detail = join_sentences(retry, progress.note and f"{progress.note}.", estimate, goes_on)
     return Message(tone, dotted(title, percent), detail, icon=WAITING_ICON if tone is Tone.NEUTRAL else "")

@@ -181,7 +181,9 @@ class ListRows:
             if not all(word in self._texts[group.id] for word in words):
                 return []
             found = group.builds
-        return [group] if self.only_build(group) else [group, *_rows(group, 1, sorted(found, key=by_board), ())]
+        return (
+            [group] if self.only_build(group) else [group, *_rows(group, 1, sorted(found, key=by_board), ())]
+        )
 
     def _text_of(self, build: Build) -> str:
         if (text := self._texts.get(build.id)) is None:

@@ -39,7 +39,11 @@ class BuildsPage(Page):
         )
         # The run or build to select as soon as it is in the list.
         self._wanted_id: str | None = None
-        self.search, self.list, self.run_view = filter_field("Filter the builds"), RunList(bridge), RunView(bridge)
+        self.search, self.list, self.run_view = (
+            filter_field("Filter the builds"),
+            RunList(bridge),
+            RunView(bridge),
+        )
         self.export = ExportMenu(bridge, self, self._shown_view)
         self.export_button = button("Export", lambda: self.export.show_below(self.export_button))
         self.build_button = button("Build…", self.new_build)

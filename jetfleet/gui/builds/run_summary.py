@@ -62,7 +62,9 @@ def next_chips(bridge: Bridge, state: RunState, subjects: Sequence[Subject]) -> 
     """Returns the builds that wait behind another, and what is being prepared on boards with no card."""
     shown = {subject.id for subject in subjects}
     waiting = [(build.model, build.board) for build in state.natives if build.id not in shown]
-    waiting += [(cell.model.name, cell.board.name) for cell in state.planned_builds if _key(cell) not in shown]
+    waiting += [
+        (cell.model.name, cell.board.name) for cell in state.planned_builds if _key(cell) not in shown
+    ]
     chips = [(f"{model} on {named(boards, 'board')}", Tone.NEUTRAL) for model, boards in _grouped(waiting)]
     if state.own and (preparing := state.own.preparing):
         with_card = {each.board.id if isinstance(each, Placeholder) else None for each in subjects}
@@ -86,7 +88,9 @@ def copy_chips(state: RunState) -> list[Chip]:
         for cell in state.planned_copies
     ]
     chips = [(f"{count} {text}", tone) for (text, tone), count in ready.items()]
-    chips += [(f"{model} → {named(to, 'board')}: {text}", tone) for (model, text, tone), to in _grouped(others)]
+    chips += [
+        (f"{model} → {named(to, 'board')}: {text}", tone) for (model, text, tone), to in _grouped(others)
+    ]
     return sorted(chips, key=lambda chip: chip[1] is not Tone.BAD)
 
 
@@ -119,7 +123,10 @@ def run_verdict(state: RunState) -> Message:
     if failures := first_failures(state):
         verdict, boards = verdict_of(failures[0]), named((build.board for build in failures), "board")
         more = sum(build.state in ("failed", "interrupted") for build in builds) - len(failures)
-        rest = [f"{counted(more, 'other build')} failed too." if more else "", f"{ready_text}." if ready else ""]
+        rest = [
+            f"{counted(more, 'other build')} failed too." if more else "",
+            f"{ready_text}." if ready else "",
+        ]
         title = f"{failures[0].model} on {boards}: {lower_first(verdict.headline)}"
         return Message(state.tone, title, " ".join(filter(None, [verdict.detail, *rest])))
     if (own and own.is_cancelled) or any(build.state == "cancelled" for build in builds):
@@ -127,7 +134,9 @@ def run_verdict(state: RunState) -> Message:
     if not ready:
         is_blocked = state.tone is not Tone.GOOD
         detail = "The engines below were skipped." if is_blocked else "Every engine was in place already."
-        return Message(state.tone, "Nothing was built" if is_blocked else "Nothing to build", problem or detail)
+        return Message(
+            state.tone, "Nothing was built" if is_blocked else "Nothing to build", problem or detail
+        )
     caveats = _grouped((caveat, each.board) for each in ready if (caveat := caveat_label(each)))
     detail = " ".join(f"{upper_first(caveat)}: {listed([*dict.fromkeys(on)])}." for caveat, on in caveats[:2])
     if all(build.trial for build in ready):

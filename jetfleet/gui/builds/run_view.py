@@ -87,7 +87,9 @@ class RunView(QWidget):
         if not state.is_active:
             took = f"took {duration_text(state.seconds_taken)}" if state.seconds_taken >= 1 else None
             return dotted(started, took, state.counts_text)
-        left = time_left_text(seconds_left_for(self._bridge, [*state.group.builds, *state.followed], state.planned))
+        left = time_left_text(
+            seconds_left_for(self._bridge, [*state.group.builds, *state.followed], state.planned)
+        )
         if state.own and state.own.is_cancelled:
             return dotted(started, "cancelling")
         return dotted(started, left and f"about {left}", "builds go on if you close the window")

@@ -55,5 +55,7 @@ class TextPanel(QFrame):
         if not self.isHidden() and (text != self.text.toPlainText() or not text):
             self.text.setAccessibleName("Command" if is_command else "Details")
             self.text.setFont(fixed_font() if is_command else font(TextStyle.BODY))
-            self.text.setFixedHeight((_COMMAND_LINES if is_command else _DETAILS_LINES) * line_height() + NEAR)
+            self.text.setFixedHeight(
+                (_COMMAND_LINES if is_command else _DETAILS_LINES) * line_height() + NEAR
+            )
             self.text.setPlainText(text)

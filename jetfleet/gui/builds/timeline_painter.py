@@ -88,7 +88,10 @@ class TimelinePainter:
         highest = max(1, self._ram_mb, *(_highest(series.values.get(each)) for each in (RAM, SWAP)))
         self.memory = Plot(QRectF(left, top, width, max(1, bottom - top)), left_s, right_s, highest)
         self._strips = [
-            (strip, self._strip_plot(strip, bottom + place * strip_height + TIGHT + 2, strip_height - TIGHT - 2))
+            (
+                strip,
+                self._strip_plot(strip, bottom + place * strip_height + TIGHT + 2, strip_height - TIGHT - 2),
+            )
             for place, strip in enumerate(strips)
         ]
 
@@ -132,7 +135,13 @@ class TimelinePainter:
             if channel in self._timeline.series.values and place.bottom() + line <= plot.area.bottom():
                 draw_text(painter, place, name, _SMALL, Tone.NEUTRAL)
                 text = reading_text(self._timeline.series, channel, "{:.0f} MB", moment, is_peak)
-                draw_text(painter, place.translated(0, line), text, _STRONG, Tone.NEUTRAL if ink is Hue.GREY else ink)
+                draw_text(
+                    painter,
+                    place.translated(0, line),
+                    text,
+                    _STRONG,
+                    Tone.NEUTRAL if ink is Hue.GREY else ink,
+                )
                 place.translate(0, 2 * line + NEAR)
         for strip, strip_plot in self._strips:
             place.moveCenter(QPointF(place.center().x(), strip_plot.area.center().y()))
@@ -205,7 +214,9 @@ class TimelinePainter:
         plot = self.memory
         ends = [step.end_s or 0 for step in self._timeline.steps if step.has_failed]
         for x in (plot.x(at) for at in ends if plot.left_s <= at <= plot.right_s):
-            draw_rule(painter, QLineF(x, self._marks_y, x, self._axis.top() - TIGHT), Tone.BAD, Qt.PenStyle.DotLine)
+            draw_rule(
+                painter, QLineF(x, self._marks_y, x, self._axis.top() - TIGHT), Tone.BAD, Qt.PenStyle.DotLine
+            )
         moments = np.array([*ends, *self._timeline.error_seconds])
         moments = moments[(moments >= plot.left_s) & (moments <= plot.right_s)]
         # One mark stands for all the errors that it would cover.
@@ -224,7 +235,11 @@ def phases_of(steps: Sequence[Step], end_s: float) -> Iterator[tuple[float, floa
         if attempt is None:
             yield *times, Hue.TEAL, ["Test"]
         elif attempt == 1:
-            yield *times, Tone.BUSY, [f"Build, workspace {size} MB", f"Build, {size} MB", "Build"][0 if size else 2 :]
+            yield (
+                *times,
+                Tone.BUSY,
+                [f"Build, workspace {size} MB", f"Build, {size} MB", "Build"][0 if size else 2 :],
+            )
         else:
             names = [f"Attempt {attempt}, {size} MB", f"Attempt {attempt}", str(attempt)]
             yield *times, Tone.WARNING, names[0 if size else 1 :]

@@ -130,8 +130,12 @@ class BuildView(QWidget):
             progress = progress_of(self._bridge, build)
             course = self._bridge.watcher.tracker.courses.get(build.id)
             span_s = running_span_s(end_s, progress, course)
-            timeline = replace(timeline, shortage=course.shortage if course and progress.memory_warning else None)
-            notice = "Waiting for readings…" if build.state == "running" else "The chart starts with the build."
+            timeline = replace(
+                timeline, shortage=course.shortage if course and progress.memory_warning else None
+            )
+            notice = (
+                "Waiting for readings…" if build.state == "running" else "The chart starts with the build."
+            )
         self.chart.show_timeline(replace(timeline, notice=notice), span_s, build.is_active)
 
     def _refresh_if_active(self) -> None:

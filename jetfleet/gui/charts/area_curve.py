@@ -64,7 +64,9 @@ def draw_area(painter: QPainter, plot: Plot, points: Iterable[tuple[float, float
     painter.restore()
 
 
-def draw_rule(painter: QPainter, line: QLineF, ink: Colour, style: Qt.PenStyle = Qt.PenStyle.SolidLine) -> None:
+def draw_rule(
+    painter: QPainter, line: QLineF, ink: Colour, style: Qt.PenStyle = Qt.PenStyle.SolidLine
+) -> None:
     """Draws a sharp horizontal or vertical line of one pixel."""
     painter.save()
     painter.setRenderHint(QPainter.RenderHint.Antialiasing, False)

@@ -1,19 +1,16 @@
 """The dialog that charts a saved tegrastats capture, or all the readings of a build."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 from PySide6.QtWidgets import QWidget
 
 from jetfleet.boards.telemetry.capture import series_of_capture
 from jetfleet.boards.telemetry.series import Series
-from jetfleet.builders.build_record import Build
 from jetfleet.errors import describe
-from jetfleet.fleet.jobs.log_reader import JobLogReader
 from jetfleet.gui.charts.chart import ChartKind
 from jetfleet.gui.charts.chart_export import ChartExport
-from jetfleet.gui.charts.chart_stack import DETAILED, OVERLAID, Charts
+from jetfleet.gui.charts.chart_stack import DETAILED, Charts
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.widgets.forms import Dialog, fill_with_form
 

@@ -29,5 +29,3 @@ def ticks(left: float, right: float, max_count: float, has_dates: bool) -> list[
             else:
                 labelled[at] = time.strftime("%d %b", local)
     return [*labelled.items()]
-
-

@@ -3,15 +3,12 @@
 It replaces pyqtgraph's axis, whose layout takes longer than drawing a dozen curves.
 """
 
-import math
-import time
-
 import pyqtgraph as pg
 from PySide6.QtCore import QLineF, QRectF, Qt
 from PySide6.QtGui import QFontMetricsF, QPainter
 
-from jetfleet.gui.theme.colours import Tone, colour
 from jetfleet.gui.charts.ticks import ticks
+from jetfleet.gui.theme.colours import Tone, colour
 
 _TICK_PIXELS = 4
 _WIDEST_LABEL = "000:00:00 "

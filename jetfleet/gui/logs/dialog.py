@@ -19,10 +19,10 @@ from jetfleet.gui.logs.model import MarkedPiece
 from jetfleet.gui.logs.view import LogView
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.callout import Callout, Message, Offer
-from jetfleet.messages.plain_text import without_backticks
-from jetfleet.messages.verdicts import cause_headline
 from jetfleet.gui.widgets.forms import Dialog, fill_with_form
 from jetfleet.gui.widgets.prompts import choose_file
+from jetfleet.messages.plain_text import without_backticks
+from jetfleet.messages.verdicts import cause_headline
 
 
 class LogDialog(Dialog):

@@ -45,7 +45,9 @@ class LogHeader(QWidget):
         self.next_button.setToolTip("F8")
         counts = row(label("Log", TextStyle.STRONG), self.errors, self.warnings, self.lines)
         counts.setStretch(3, 1)
-        layout = row(counts, self.search, self._menu_button, self.previous_button, self.next_button, spacing=NEAR - 2)
+        layout = row(
+            counts, self.search, self._menu_button, self.previous_button, self.next_button, spacing=NEAR - 2
+        )
         layout.setStretch(0, 1)
         layout.setContentsMargins(PADDING, NEAR - 2, NEAR, NEAR - 2)
         self.setLayout(layout)
@@ -55,7 +57,9 @@ class LogHeader(QWidget):
 
     @property
     def wanted(self) -> LogFilter:
-        return LogFilter(self.fold.isChecked(), _LEVELS[self._levels.checkedAction().text()], self.search.text())
+        return LogFilter(
+            self.fold.isChecked(), _LEVELS[self._levels.checkedAction().text()], self.search.text()
+        )
 
     def clear_filters(self) -> None:
         self.search.clear()
@@ -86,7 +90,9 @@ class LogHeader(QWidget):
 
     def _show_icons(self) -> None:
         is_filtered = bool(self.wanted.levels)
-        self._menu_button.setIcon(named_icon("funnel-fill", Tone.BUSY) if is_filtered else named_icon("funnel"))
+        self._menu_button.setIcon(
+            named_icon("funnel-fill", Tone.BUSY) if is_filtered else named_icon("funnel")
+        )
         self.previous_button.setIcon(named_icon("arrow-up"))
 
     def _open_menu(self) -> None:

@@ -6,21 +6,21 @@ The view follows new lines while it is scrolled to the end.
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 
-from PySide6.QtCore import QEvent, QModelIndex, QObject, Qt, QTimer, Signal
+from PySide6.QtCore import QEvent, QModelIndex, QObject, QTimer, Signal
 from PySide6.QtGui import QKeyEvent, QKeySequence
 from PySide6.QtWidgets import QAbstractItemView, QApplication, QFrame, QHeaderView, QTableView
 
 from jetfleet.diagnosis.logs.index import Reader
 from jetfleet.diagnosis.logs.levels import Level
-from jetfleet.gui.logs.model import MARK, TEXT, TIME, LogFilter, LogModel, MarkedPiece
-from jetfleet.gui.theme.fonts import fixed_font
-from jetfleet.gui.widgets.empty_state import NO_MATCH, EmptyState
 from jetfleet.gui.logs.delegate import LogDelegate
 from jetfleet.gui.logs.header import LogHeader
+from jetfleet.gui.logs.model import MARK, TEXT, TIME, LogModel, MarkedPiece
+from jetfleet.gui.theme.fonts import fixed_font
 from jetfleet.gui.theme.spacing import NEAR, TIGHT
 from jetfleet.gui.theme.style import Role, set_role
 from jetfleet.gui.widgets.controls import column
-from jetfleet.text import counted, duration_text
+from jetfleet.gui.widgets.empty_state import NO_MATCH, EmptyState
+from jetfleet.text import duration_text
 
 # The window system does not allow a much larger width in pixels.
 _MAX_TEXT_WIDTH = 30_000
