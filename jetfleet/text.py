@@ -39,6 +39,15 @@ def natural_order(text: str) -> tuple[object, ...]:
     return tuple(int(part) if place % 2 else part for place, part in enumerate(parts)), text
 
 
+def upper_first(text: str) -> str:
+    """Makes the first letter a capital. Unlike `str.capitalize`, it leaves `FP16` and names as they are."""
+    return text[:1].upper() + text[1:]
+
+
+def lower_first(text: str) -> str:
+    return text[:1].lower() + text[1:]
+
+
 def did_you_mean(typed: str, known: Iterable[str]) -> str:
     """Returns a sentence such as " Did you mean nano-1?", or nothing if no known name is similar."""
     from difflib import get_close_matches

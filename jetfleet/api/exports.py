@@ -16,6 +16,7 @@ from jetfleet.api.records.board_admin import (
 from jetfleet.api.records.boards import BoardInfo
 from jetfleet.api.records.build_details import BuildLog, BuildReport, LogEntry, ResultInfo
 from jetfleet.api.records.builds import BuildInfo
+from jetfleet.api.records.comparisons import ResultChange, ResultComparison, ResultHeadline
 from jetfleet.api.records.diagnostics import (
     CheckResult,
     DoctorResult,
@@ -38,9 +39,11 @@ from jetfleet.api.records.models import (
     AssignmentInfo,
     BoardFit,
     BuildProblem,
+    ModelHistory,
     ModelInfo,
     ModelRemoval,
     PushResult,
+    VersionInfo,
 )
 from jetfleet.api.records.selftest import SelftestCheck, SelftestResult
 from jetfleet.api.records.whole_lab import (
@@ -129,6 +132,7 @@ __all__ = [
     "LoginError",
     "LostDatabaseError",
     "MemoryHolders",
+    "ModelHistory",
     "ModelInfo",
     "ModelRemoval",
     "MonitorResult",
@@ -141,6 +145,9 @@ __all__ = [
     "RebootResult",
     "RemovalInfo",
     "Restored",
+    "ResultChange",
+    "ResultComparison",
+    "ResultHeadline",
     "ResultInfo",
     "RollbackResult",
     "Sample",
@@ -159,6 +166,7 @@ __all__ = [
     "TrustedBoard",
     "UnknownHostKeyError",
     "UnusableBoardError",
+    "VersionInfo",
     "open_lab",
     "to_json",
 ]

@@ -21,7 +21,7 @@ HEADINGS = {
         "Viewing": "list show history",
         "Access": "login trust terminal reboot",
     },
-    "model": {"Adding and removing": "add remove", "Viewing": "list"},
+    "model": {"Adding and removing": "add remove", "Viewing": "list show"},
     "setup": {"Changing": "set clear", "Reviewing": "show approve"},
     "lab": {"This lab": "show restore", "Lab files": "export apply", "Teams": "share join leave"},
 }

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 
 from jetfleet.builders.base import Finding
+from jetfleet.text import upper_first
 
 
 @dataclass(frozen=True)
@@ -20,7 +21,7 @@ class Problem:
         """
         end = max(message.rfind("; "), message.rfind(". "))
         detail, fix = (f"{message[:end]}.", message[end + 2 :]) if end > 0 else (message, "")
-        return cls(cause, detail, fix[:1].upper() + fix[1:])
+        return cls(cause, detail, upper_first(fix))
 
 
 @dataclass

@@ -51,6 +51,11 @@ class DemoSession:
     def board_names(self) -> list[str]:
         return list(self._boards)
 
+    @property
+    def boards_folder(self) -> Path:
+        """The folder that has the root folder of each board."""
+        return self.data_folder.with_name("boards")
+
     def add_history(self, lab: Lab, report: Report) -> None:
         """Gives the lab a past, and leaves work for a rebuild. Only one board of each profile gets builds."""
         boards = dict(islice(self._boards.items(), len(LAB)))

@@ -12,7 +12,7 @@ from jetfleet.messages.boards_and_builds import join_sentences, origin_text, out
 from jetfleet.messages.plain_text import gist, plain_detail, plain_sentences, without_backticks
 from jetfleet.planning.engine_status import Obstacle
 from jetfleet.resource_files import read_resource
-from jetfleet.text import counted
+from jetfleet.text import counted, upper_first
 
 _UNKNOWN, _OUT_OF_MEMORY = "unknown", "out-of-memory"
 _UNCHANGED = "The installed engine was not changed."
@@ -103,7 +103,7 @@ def _wording(cause: str | None) -> list[str]:
     if known := headlines().get(cause or _UNKNOWN):
         return known
     words = re.sub(r"[-_]+", " ", cause or "").strip()
-    return [words[:1].upper() + words[1:], words]
+    return [upper_first(words), words]
 
 
 def _ready_verdict(build: Build) -> BuildVerdict:

@@ -17,6 +17,7 @@ from jetfleet.cli.output.console import (
 from jetfleet.messages.plan import cell_detail, cell_text, plan_text, step_text, step_time_text
 from jetfleet.planning.engine_status import Cell
 from jetfleet.planning.plan import Plan
+from jetfleet.text import natural_order
 
 # With more boards or models than this, a table is turned around or summarised.
 _MAX_SIDE_BY_SIDE = 10
@@ -71,7 +72,7 @@ def _plan_rows(plan: Plan) -> Iterator[Sequence[str | None]]:
 def _show_grid(cells: Sequence[Cell]) -> None:
     """Prints the grid with boards or models as its columns. If there are many of both, it counts states."""
     titles = {cell.board.id: _board_title(cell.board) for cell in cells}
-    models = sorted({cell.model.name for cell in cells})
+    models = sorted({cell.model.name for cell in cells}, key=natural_order)
     if min(len(titles), len(models)) > _MAX_SIDE_BY_SIDE:
         _show_state_counts(cells, titles)
         return

@@ -14,7 +14,7 @@ from jetfleet.gui.widgets.sized_dialog import SizedDialog
 from jetfleet.messages.boards_and_builds import join_sentences
 from jetfleet.messages.plain_text import plain_detail, plain_sentences, without_backticks
 from jetfleet.messages.verdicts import cause_headline
-from jetfleet.text import counted
+from jetfleet.text import counted, upper_first
 
 
 class CheckDialog(SizedDialog):
@@ -104,4 +104,4 @@ def _problem(problem: Problem, tone: Tone) -> Entry:
 
 
 def _remark(tone: Tone, title: str, text: str) -> Entry:
-    return Entry(Message(tone, title, without_backticks(f"{text[:1].upper()}{text[1:]}.")))
+    return Entry(Message(tone, title, without_backticks(f"{upper_first(text)}.")))

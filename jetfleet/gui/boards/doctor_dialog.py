@@ -26,7 +26,7 @@ from jetfleet.gui.widgets.sudo_dialog import SudoDialog
 from jetfleet.messages.boards_and_builds import join_sentences
 from jetfleet.messages.plain_text import plain_detail, plain_sentences, without_backticks
 from jetfleet.planning.board_fixes import PLUGIN_LIBRARY, Fix, board_fix
-from jetfleet.text import counted, listed
+from jetfleet.text import counted, listed, upper_first
 
 
 class DoctorDialog(SudoDialog):
@@ -105,7 +105,7 @@ class DoctorDialog(SudoDialog):
         detail = "Every check passed." if tone is Tone.GOOD else ""
         if failing and (others := len(self._boards) - len(failing)):
             detail = f"No findings on the other {'board' if others == 1 else counted(others, 'board')}."
-        self.headline.show_message(Message(tone, f"{summary[0].upper()}{summary[1:]}", detail))
+        self.headline.show_message(Message(tone, upper_first(summary), detail))
         name = f"{counted(len(passed), 'check')} that passed"
         self.findings.fill([*map(self._entry, shown)], [*map(self._entry, passed)], name)
 
@@ -113,7 +113,7 @@ class DoctorDialog(SudoDialog):
         details, offers = finding.details, self._offers(finding)
         text, boards = details[0]
         first = plain_detail(text.removeprefix("Not checked: "))
-        first = f"{first[:1].upper()}{first[1:]}" if text.startswith("Not checked: ") else first
+        first = upper_first(first) if text.startswith("Not checked: ") else first
         advice = "" if offers else join_sentences(*plain_sentences(finding.fix)[:1])
         lines = [join_sentences(f"{boards[0]}:" if len(details) > 1 else "", first, advice)]
         if len(self._boards) > 1:

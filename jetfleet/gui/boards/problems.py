@@ -9,10 +9,10 @@ from jetfleet.errors import DifferentBoardError, HostKeyChangedError, LoginError
 from jetfleet.fleet.boards.bulk_login import awaits_first_login
 from jetfleet.gui.boards.actions import edit_board, log_in, review_host_keys
 from jetfleet.gui.boards.lab_actions import scan_boards
-from jetfleet.gui.boards.plain_words import without_commands
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.callout import Message, Offer
+from jetfleet.messages.plain_text import without_commands
 
 
 def problem_of(bridge: Bridge, parent: QWidget, board: Board) -> Message | None:

@@ -17,12 +17,12 @@ from jetfleet.errors import DifferentBoardError, HostKeyChangedError, OfflineErr
 from jetfleet.gui.boards import reflash_texts as texts
 from jetfleet.gui.boards.actions import review_host_keys
 from jetfleet.gui.boards.click_guard import ClickGuard
-from jetfleet.gui.boards.plain_words import without_commands
 from jetfleet.gui.boards.restorer import Failures, Restorer
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.callout import Message, Offer
 from jetfleet.gui.widgets.page import dotted
+from jetfleet.messages.plain_text import without_commands
 from jetfleet.planning.setup import setup_of
 
 if TYPE_CHECKING:

@@ -8,13 +8,13 @@ from PySide6.QtWidgets import QCheckBox, QWidget
 from jetfleet.boards.board import Board
 from jetfleet.errors import DifferentBoardError, JetfleetError
 from jetfleet.fleet.boards.reflash import Review
-from jetfleet.gui.boards.plain_words import without_commands
 from jetfleet.gui.boards.reflash_texts import destination_text
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.fonts import TextStyle, fixed_font
 from jetfleet.gui.theme.spacing import GAP, NEAR, PADDING, TIGHT
 from jetfleet.gui.theme.style import set_ink
 from jetfleet.gui.widgets.controls import Line, button, column, label, row
+from jetfleet.messages.plain_text import without_commands
 
 
 class ReviewRow(QWidget):

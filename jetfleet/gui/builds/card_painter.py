@@ -18,6 +18,7 @@ from jetfleet.gui.charts.area_curve import (
     draw_rule,
     draw_shortage,
 )
+from jetfleet.gui.core.shown_paths import as_on_board
 from jetfleet.gui.theme.colours import Colour, Surface, Tone, colour
 from jetfleet.gui.theme.fonts import TextStyle, fixed_font
 from jetfleet.gui.theme.painting import (
@@ -85,7 +86,7 @@ def _draw_heading(painter: QPainter, free: QRectF, card: Card, tone: Tone) -> No
 
 def _draw_log_line(painter: QPainter, area: QRectF, line: LogLine | None) -> None:
     if line and line.level is not Level.COMMAND:
-        text, font = _TIMESTAMP.sub("", line.as_saved)[:_MOST_CHARACTERS], fixed_font()
+        text, font = _TIMESTAMP.sub("", as_on_board(line.as_saved))[:_MOST_CHARACTERS], fixed_font()
         painter.setFont(font)
         painter.setPen(colour(_LINE_TONES.get(line.level, Tone.NEUTRAL)))
         shown = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))

@@ -15,7 +15,9 @@ from jetfleet.gui.widgets.board_checklist import BoardChecklist
 from jetfleet.gui.widgets.key_prompt import ask_about_keys
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
 from jetfleet.messages.boards_and_builds import findings_texts
+from jetfleet.messages.window_words import for_window
 from jetfleet.models.network import FORMAT_NAMES
+from jetfleet.models.option_words import precision_text
 from jetfleet.planning.build_history import BuildHistory
 from jetfleet.planning.setup import setup_of
 
@@ -37,7 +39,7 @@ class BuildDialog(SudoDialog):
         for row, model in enumerate(self._models):
             self.ui.model.addItem(
                 f"{model.name}  (version {model.number}, "
-                f"{model.engine_precision or FORMAT_NAMES[model.network.format]})"
+                f"{precision_text(model) or FORMAT_NAMES[model.network.format]})"
             )
             if model.name == model_name:
                 self.ui.model.setCurrentIndex(row)
@@ -67,7 +69,9 @@ class BuildDialog(SudoDialog):
                     for each in ticked
                 ),
             ]
-            self.show_message("\n".join([*filter(None, warnings)][:_MAX_WARNINGS]), Tone.WARNING)
+            self.show_message(
+                "\n".join([*map(for_window, filter(None, warnings))][:_MAX_WARNINGS]), Tone.WARNING
+            )
         for button in (self.ui.ok_button, self.ui.push_button):
             button.setEnabled(bool(self._models and ticked))
 

@@ -34,7 +34,7 @@ def fix_offers(bridge: Bridge, parent: QWidget, builds: Sequence[Build]) -> list
         return [Offer("Edit the set-up…", partial(_open_setup, bridge, parent, boards[0])), *offers]
     if first.state == "cancelled" or first.request.is_rollback:
         return offers
-    edit = Offer("Edit the model…", partial(bridge.model_wanted.emit, first.model))
+    edit = Offer("Edit the model…", partial(bridge.edit_model_wanted.emit, first.model))
     has_change = any(fix.name != RETRY for fix in fixes)
     offers.insert(len(offers) if finder.needs_another_model(first) and not has_change else 0, edit)
     if first.cause in _CAUSES_ON_THE_BOARD:

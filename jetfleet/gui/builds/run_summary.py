@@ -8,7 +8,7 @@ from jetfleet.builders.build_record import Build
 from jetfleet.gui.builds.cards import Placeholder, Subject
 from jetfleet.gui.builds.chip_line import Chip
 from jetfleet.gui.builds.run_state import RunState, build_tone
-from jetfleet.gui.builds.status_text import ended_text, lower_first, planned_text, upper_first
+from jetfleet.gui.builds.status_text import ended_text, planned_text
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.callout import Message
@@ -16,7 +16,7 @@ from jetfleet.messages.plain_text import plain_detail
 from jetfleet.messages.runs import named
 from jetfleet.messages.verdicts import caveat_label, verdict_of, verdict_of_obstacle
 from jetfleet.planning.engine_status import Cell
-from jetfleet.text import counted, listed
+from jetfleet.text import counted, listed, lower_first, upper_first
 
 Key = TypeVar("Key")
 

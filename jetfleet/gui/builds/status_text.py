@@ -11,6 +11,7 @@ from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.icons import TONE_ICONS, WAITING_ICON
 from jetfleet.messages.verdicts import cause_label, caveat_label
 from jetfleet.planning.engine_status import Action, Cell
+from jetfleet.text import lower_first
 
 
 class Status(NamedTuple):
@@ -60,11 +61,3 @@ def planned_text(own: OwnRun | None, cell: Cell) -> str:
     if step and step.action is Action.FETCH and step.twin:
         return f"fetching from {step.twin.name}"
     return "waiting to start"
-
-
-def lower_first(text: str) -> str:
-    return text[:1].lower() + text[1:]
-
-
-def upper_first(text: str) -> str:
-    return text[:1].upper() + text[1:]

@@ -6,6 +6,7 @@ from PySide6.QtCore import Qt
 from PySide6.QtGui import QTextOption
 from PySide6.QtWidgets import QApplication, QFrame, QPlainTextEdit, QPushButton
 
+from jetfleet.gui.core.shown_paths import as_on_board
 from jetfleet.gui.theme.fonts import TextStyle, fixed_font, font
 from jetfleet.gui.theme.painting import line_height
 from jetfleet.gui.theme.spacing import NEAR, TIGHT
@@ -37,7 +38,7 @@ class TextPanel(QFrame):
         self.hide()
 
     def set_texts(self, command: str, details: str) -> None:
-        self._command, self._details = command, details
+        self._command, self._details = as_on_board(command), as_on_board(details)
         self._show()
 
     def _choose(self, pressed: QPushButton) -> None:

@@ -60,12 +60,13 @@ class Bridge(QObject):
     # Each `*_wanted` signal asks the main window to show something. This one shows these boards' readings.
     readings_wanted = Signal(object)
     alerts_wanted = Signal()
-    # These take the name of a page, the id of a build, of a run and of a board, and the name of a model.
+    # These take the name of a page, the id of a build, of a run and of a board, and twice a model's name.
     page_wanted = Signal(str)
     build_wanted = Signal(str)
     run_wanted = Signal(str)
     board_wanted = Signal(str)
     model_wanted = Signal(str)
+    edit_model_wanted = Signal(str)
     add_board_wanted = Signal()
     find_boards_wanted = Signal()
     import_boards_wanted = Signal()

@@ -13,6 +13,7 @@ from jetfleet.messages.verdicts import cause_label, caveat_label, has_caveat
 from jetfleet.models.option_words import precision_text
 from jetfleet.planning.application import ApplicationState
 from jetfleet.planning.engine_status import Action, Cell, CellState, Obstacle, Reason
+from jetfleet.text import lower_first, upper_first
 
 REBUILD_ICON, ROLLBACK_ICON = "arrows-clockwise", "clock-counter-clockwise"
 
@@ -41,7 +42,7 @@ def look_of(bridge: Bridge, cell: Cell) -> CellLook:
     if cell.board.state != "online":
         # What the board held at its last scan may be gone, as it is after a reflash.
         last = _look(bridge, cell, obstacle=None)
-        label = "Unknown" if cell.reason is Reason.UNCHECKED else f"Last seen: {_lowered(last.label)}"
+        label = "Unknown" if cell.reason is Reason.UNCHECKED else f"Last seen: {lower_first(last.label)}"
         return CellLook(label, Tone.NEUTRAL, "question", last.detail, "" if last.is_running else last.figure)
     if bridge.is_waiting(cell) and cell.step:
         twin = cell.step.twin if cell.step.action is Action.WAIT else None
@@ -52,10 +53,6 @@ def look_of(bridge: Bridge, cell: Cell) -> CellLook:
 
 def joined(*parts: str | None) -> str:
     return " · ".join(filter(None, parts))
-
-
-def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
 
 
 def latency_words(build: Build | None) -> str:
@@ -97,7 +94,7 @@ def _look(bridge: Bridge, cell: Cell, obstacle: Obstacle | None) -> CellLook:
     if cell.state == CellState.FAILED and cell.build:
         if cell.build.state == "interrupted":
             return _with_icon("Interrupted", Tone.WARNING, _wanted_engine(cell), _meanwhile(cell))
-        return _with_icon("Failed", Tone.BAD, capitalised(cause_label(cell.build.cause)), _meanwhile(cell))
+        return _with_icon("Failed", Tone.BAD, upper_first(cause_label(cell.build.cause)), _meanwhile(cell))
     if cell.conflict:
         return _with_icon("Conflict", Tone.WARNING, "Someone else’s engine", "")
     if obstacle:
@@ -151,7 +148,7 @@ def _why_blocked(cell: Cell, obstacle: Obstacle) -> str:
     if obstacle.needs_consent:
         return "Needs your consent"
     if obstacle.cause != "unknown":
-        return capitalised(cause_label(obstacle.cause))
+        return upper_first(cause_label(obstacle.cause))
     return "Earlier engine is gone" if cell.hold else "Engine path is taken"
 
 
@@ -163,7 +160,3 @@ def _wanted_engine(cell: Cell) -> str:
 
 def _meanwhile(cell: Cell) -> str:
     return f"has v{version}" if (version := cell.installed_version) else ""
-
-
-def _lowered(text: str) -> str:
-    return text[:1].lower() + text[1:]

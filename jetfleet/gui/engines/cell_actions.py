@@ -78,11 +78,6 @@ class CellActions:
         earlier = next((each for each in waiting if each.name == cell.model.name), None)
         ApprovalDialog(self._bridge, self._parent, earlier).show()
 
-    def edit(self, model: ModelVersion) -> None:
-        from jetfleet.gui.models.edit_dialog import EditModelDialog
-
-        EditModelDialog(self._bridge, self._parent, model).show()
-
 
 def active_builds(cells: Iterable[Cell]) -> list[Build]:
     return [cell.build for cell in cells if cell.build and cell.build.is_active]

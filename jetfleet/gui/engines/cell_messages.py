@@ -139,7 +139,7 @@ class CellMessages:
         if cell.conflict:
             return [Offer("Review…", self.actions.rebuild)]
         if obstacle:
-            return [Offer("Edit the model…", partial(self.actions.edit, cell.model))]
+            return [Offer("Edit the model…", partial(self._bridge.edit_model_wanted.emit, cell.model.name))]
         return [] if self._bridge.is_waiting(cell) else [self._rebuild]
 
     def _show_build(self, cell: Cell | None) -> Offer:

@@ -9,29 +9,18 @@ from jetfleet.boards.board import NEEDS_REVIEW, Board
 from jetfleet.fleet.sync.preview import Preview
 from jetfleet.gui.boards.reflash_dialog import offer_trust
 from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.core.cell_look import look_of
 from jetfleet.gui.core.sync_runner import start_sync
-from jetfleet.gui.theme.colours import state_tone
 from jetfleet.gui.widgets.key_prompt import ask_about_keys
 from jetfleet.gui.widgets.record_table import Column, RecordTable
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
-from jetfleet.messages.plan import cell_detail, cell_text, plan_text, step_text, step_time_text
+from jetfleet.messages.plan import cell_detail, plan_text, step_text, step_time_text
+from jetfleet.messages.window_words import for_window
 from jetfleet.planning.engine_status import Action, Cell
 from jetfleet.planning.key_exposure import KeyExposure
 from jetfleet.planning.plan import SyncOptions
 from jetfleet.planning.setup import boards_with_root_hooks
-from jetfleet.text import counted, listed
-
-_COLUMNS: list[Column[Cell]] = [
-    Column("Board", lambda cell: cell.board.name),
-    Column("Model", lambda cell: cell.model.name),
-    Column(
-        "Now",
-        lambda cell: cell_text(cell) if cell.board.state == "online" else cell.board.state,
-        tone=lambda cell: state_tone(cell.state if cell.board.state == "online" else cell.board.state),
-    ),
-    Column("Time", step_time_text, is_number=True),
-    Column("Plan", step_text),
-]
+from jetfleet.text import counted, listed, upper_first
 
 
 def offer_rebuild(
@@ -56,8 +45,10 @@ class RebuildDialog(SudoDialog):
         self._root_boards: list[Board] = []
         self._key_exposures: list[KeyExposure] = []
         self._table = RecordTable(
-            self.ui.steps, _COLUMNS, key=lambda cell: cell.board.id + cell.model.name, widest=170
+            self.ui.steps, _columns(bridge), key=lambda cell: cell.board.id + cell.model.name, widest=170
         )
+        self.ui.steps.setAccessibleName("The plan")
+        self.ui.remarks.setAccessibleName("Remarks")
         for box in (self.ui.native, self.ui.take_over):
             box.toggled.connect(self._plan)
         self.ui.ok_button.clicked.connect(self._confirm)
@@ -129,6 +120,16 @@ class RebuildDialog(SudoDialog):
         self.accept()
 
 
+def _columns(bridge: Bridge) -> list[Column[Cell]]:
+    return [
+        Column("Board", lambda cell: cell.board.name),
+        Column("Model", lambda cell: cell.model.name),
+        Column("Now", lambda cell: look_of(bridge, cell).label, tone=lambda cell: look_of(bridge, cell).tone),
+        Column("Time", step_time_text, is_number=True),
+        Column("Plan", lambda cell: upper_first(for_window(step_text(cell)))),
+    ]
+
+
 def _remarks(preview: Preview) -> list[str]:
     remarks = []
     for board, change in preview.changes:
@@ -141,11 +142,9 @@ def _remarks(preview: Preview) -> list[str]:
         if cell.step and cell.step.warning:
             remarks.append(cell.step.warning)
         elif cell.board.state in NEEDS_REVIEW:
-            remarks.append(
-                f"{cell.board.name} is skipped. Click “Review and rebuild” at the top of the window."
-            )
+            remarks.append(f"{cell.board.name} is skipped until you have trusted it, on the Overview page.")
         elif cell.obstacle:
             remarks.append(
                 cell.board.problem or f"{cell.model.name} on {cell.board.name}: {cell_detail(cell)}"
             )
-    return [*dict.fromkeys(remarks)]
+    return [for_window(each) for each in dict.fromkeys(remarks)]

@@ -12,7 +12,7 @@ from jetfleet.errors import JetfleetError
 from jetfleet.fleet.builds.validate import ApprovalNeededError
 from jetfleet.fleet.parallel import for_each
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.cell_look import capitalised, installed_engine, joined, latency_words
+from jetfleet.gui.core.cell_look import installed_engine, joined, latency_words
 from jetfleet.gui.lab.approval_dialog import ApprovalDialog
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.fonts import TextStyle
@@ -25,7 +25,7 @@ from jetfleet.messages.boards_and_builds import kept_text
 from jetfleet.messages.runs import rollback_title
 from jetfleet.messages.window_words import for_window
 from jetfleet.planning.engine_status import Cell
-from jetfleet.text import size_text
+from jetfleet.text import size_text, upper_first
 
 # The selection is limited, because each cell needs a request to a board and a choice by the user.
 _MAX_CELLS = 500
@@ -129,10 +129,10 @@ class RollbackDialog(SudoDialog):
 def choice_text(source: ExistingEngine, install: Build | None) -> str:
     """Describes an earlier engine. `install` is the build that installed it on the board, if there is one."""
     if not install:
-        return joined(capitalised(kept_text(source)), size_text(source.size))
+        return joined(upper_first(kept_text(source)), size_text(source.size))
     precision = (install.figures.precision or "").upper()
     since = f"installed {when_text(install.created_at)}"
-    return joined(capitalised(kept_text(source)), precision, latency_words(install), since)
+    return joined(upper_first(kept_text(source)), precision, latency_words(install), since)
 
 
 def _subject(cell: Cell) -> QWidget:

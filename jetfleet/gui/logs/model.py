@@ -11,6 +11,7 @@ from PySide6.QtCore import QAbstractTableModel, QObject, Qt
 
 from jetfleet.diagnosis.logs.index import LazyLog, Piece, Reader
 from jetfleet.diagnosis.logs.levels import Level, LogLine
+from jetfleet.gui.core.shown_paths import as_on_board
 from jetfleet.gui.theme.colours import TINT, Tone, colour
 from jetfleet.gui.theme.fonts import fixed_font
 from jetfleet.gui.widgets.record_table import NO_PARENT, Index
@@ -143,9 +144,9 @@ class LogModel(QAbstractTableModel):
         if column == TIME:
             return self._position_text(span.start, line)
         if len(span) == 1:
-            return line.shown
+            return as_on_board(line.shown)
         unit = "harmless lines" if line.level is Level.NOISE else "times"
-        return f"[{len(span)} {unit}] {line.shown}"
+        return f"[{len(span)} {unit}] {as_on_board(line.shown)}"
 
     @property
     def _folds(self) -> bool:

@@ -12,7 +12,7 @@ from PySide6.QtWidgets import QScrollArea, QWidget
 from jetfleet.fleet.models.history import PastVersion, boards_by_version, model_history
 from jetfleet.fleet.models.interface import Tensor, read_interface
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.cell_look import build_of, capitalised, joined, look_of
+from jetfleet.gui.core.cell_look import build_of, joined, look_of
 from jetfleet.gui.models.card_places import card_places
 from jetfleet.gui.models.standing import standing_of
 from jetfleet.gui.theme.colours import Tone
@@ -25,7 +25,7 @@ from jetfleet.models.option_words import chosen_settings, precision_text
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.engine_status import Cell
 from jetfleet.store.store import Store
-from jetfleet.text import counted, size_text
+from jetfleet.text import counted, size_text, upper_first
 
 _MOST_BUILDS = 50
 
@@ -168,6 +168,6 @@ def _option_rows(model: ModelVersion) -> list[Row]:
     chosen = [(name, value) for name, value in chosen_settings(model) if name not in always]
     defaults = {"engine path": model.options.engine_path is None, "builder": model.options.builder is None}
     return [
-        *(Row(capitalised(name), value) for name, value in chosen),
-        *(Row(capitalised(name), value, chip="default" * defaults[name]) for name, value in always.items()),
+        *(Row(upper_first(name), value) for name, value in chosen),
+        *(Row(upper_first(name), value, chip="default" * defaults[name]) for name, value in always.items()),
     ]

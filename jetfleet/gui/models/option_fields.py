@@ -21,6 +21,7 @@ from jetfleet.models.option_kinds import Choice, Number, Switch, Text, Texts
 from jetfleet.models.options import BuildOptions
 from jetfleet.models.shape_notes import shape_hint, suggested_range
 from jetfleet.models.shapes import parse_shapes, range_text
+from jetfleet.text import upper_first
 
 # The key of the only shape field of a TAO file. The user types the input's name in that field.
 _ANY_INPUT = ""
@@ -32,13 +33,13 @@ class OptionField(ABC):
 
     def __init__(self, option: Option, on_change: Callable[[], None]) -> None:
         self.option = option
-        self.title = option.title or _capitalised(option.label)
+        self.title = option.title or upper_first(option.label)
         self._on_change = on_change
         # What the field was last filled from.
         self._network, self._options = Network(ONNX, {}), BuildOptions()
         self.widget = self._make_widget()
         self.widget.setToolTip(option.help)
-        self.widget.setAccessibleName(_capitalised(option.label))
+        self.widget.setAccessibleName(upper_first(option.label))
 
     def fill(self, network: Network, options: BuildOptions) -> None:
         self._network, self._options = network, options
@@ -315,8 +316,4 @@ def shell_words(field: QLineEdit, what: str, are_paths: bool = False) -> list[st
 
 
 def _unset_text(option: Option) -> str:
-    return _capitalised(option.if_unset or "default").replace("'", "’")
-
-
-def _capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    return upper_first(option.if_unset or "default").replace("'", "’")

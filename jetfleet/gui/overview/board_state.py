@@ -8,12 +8,14 @@ from jetfleet.boards.board import Board
 from jetfleet.builders.build_record import Build
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.build_progress import progress_of, time_left_text
-from jetfleet.gui.theme.colours import Tone, state_tone
-from jetfleet.gui.theme.icons import TONE_ICONS, WAITING_ICON, state_icon_name
+from jetfleet.gui.core.cell_look import look_of
+from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.theme.icons import WAITING_ICON
 from jetfleet.gui.widgets.page import dotted
 from jetfleet.messages.boards_and_builds import occupant_text
 from jetfleet.planning.application import ApplicationState
-from jetfleet.planning.engine_status import Cell, CellState
+from jetfleet.planning.engine_status import Cell
+from jetfleet.text import lower_first
 
 # The icon and the words for each state of a board that is not online.
 _ABSENCES = {
@@ -82,7 +84,7 @@ def doing_of(bridge: Bridge, board: Board, cells: Sequence[Cell]) -> Doing:
 def _build_doing(bridge: Bridge, build: Build) -> Doing:
     progress = progress_of(bridge, build)
     phase, model = progress.phase, build.model
-    what = f"{model}: {phase[:1].lower()}{phase[1:]}" if " " in phase else f"{phase} {model}"
+    what = f"{model}: {lower_first(phase)}" if " " in phase else f"{phase} {model}"
     attempt = f"attempt {progress.attempt}" if progress.attempt > 1 else None
     time_left = time_left_text(progress.seconds_left)
     text = dotted(what, attempt, time_left)
@@ -92,17 +94,6 @@ def _build_doing(bridge: Bridge, build: Build) -> Doing:
 
 
 def engine_mark(bridge: Bridge, cell: Cell) -> EngineMark:
+    look = look_of(bridge, cell)
     text = f"{cell.model.name} v{cell.version or cell.model.number}"
-    if cell.board.state != "online":
-        # What the board held at its last scan may be gone, as it is after a reflash.
-        return EngineMark(text, "question", Tone.NEUTRAL, "unknown until the board is back")
-    if bridge.is_waiting(cell):
-        return EngineMark(text, WAITING_ICON, Tone.NEUTRAL, "waiting")
-    if cell.state == CellState.STALE and not cell.obstacle:
-        return EngineMark(text, "arrows-clockwise", Tone.WARNING, "needs a rebuild")
-    tone = state_tone(cell.state, cell.has_caveat)
-    if cell.state == CellState.READY:
-        state = "ready, with a caveat" if cell.has_caveat else "ready"
-        return EngineMark(text, TONE_ICONS[Tone.GOOD], tone, state)
-    state = "blocked" if cell.state == CellState.STALE else str(cell.state)
-    return EngineMark(text, state_icon_name(cell.state, tone), tone, state)
+    return EngineMark(text, look.icon, look.tone, lower_first(look.label))

@@ -13,7 +13,8 @@ from jetfleet.gui.core.build_progress import progress_of
 from jetfleet.gui.overview.board_needs import names_of
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.callout import Message, Offer
-from jetfleet.messages.verdicts import verdict_of
+from jetfleet.messages.verdicts import verdict_of, verdict_of_obstacle
+from jetfleet.messages.window_words import for_window
 from jetfleet.planning.engine_status import Action, Cell, CellState
 from jetfleet.text import counted, listed
 
@@ -80,10 +81,9 @@ def _blocked(bridge: Bridge, cells: list[Cell]) -> Message:
     if obstacle.cause == "tool-missing":
         offer = Offer("Show the board", partial(bridge.board_wanted.emit, cells[0].board.id))
     else:
-        offer = Offer("Show the model", partial(bridge.model_wanted.emit, model))
-    return Message(
-        Tone.WARNING, f"{model} cannot be built for {names_of(_boards_of(cells))}", obstacle.text, [offer]
-    )
+        offer = Offer("Edit the model…", partial(bridge.edit_model_wanted.emit, model))
+    title = f"{model} cannot be built for {names_of(_boards_of(cells))}"
+    return Message(Tone.WARNING, title, verdict_of_obstacle(obstacle).detail, [offer])
 
 
 def _summaries(bridge: Bridge, rest: list[Cell], conflicts: list[Cell], out_of_date: list[Cell]) -> _Entries:
@@ -101,7 +101,7 @@ def _summaries(bridge: Bridge, rest: list[Cell], conflicts: list[Cell], out_of_d
         title = f"Someone else's engine is in the way on {names_of(boards)}"
         yield (
             "conflict",
-            Message(Tone.WARNING, title, conflicts[0].conflict or "", rebuild("Review…", boards)),
+            Message(Tone.WARNING, title, for_window(conflicts[0].conflict or ""), rebuild("Review…", boards)),
         )
     if exposed := [*{each.board.id: each.board for each in bridge.snapshot.plan.key_exposures}.values()]:
         title = f"Other accounts on {names_of(exposed)} could see a model's key during its build"

@@ -1,1 +1,1 @@
-"""The main window, with its menus, banners and notifications."""
+"""The main window, with its sidebar, menus, toasts and notifications."""

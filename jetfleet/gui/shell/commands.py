@@ -30,6 +30,7 @@ class Commands(QObject):
         bridge.build_wanted.connect(self._show_build)
         bridge.board_wanted.connect(lambda board_id: pages.open("Boards").show_board(board_id))
         bridge.model_wanted.connect(lambda name: pages.open("Models").show_model(name))
+        bridge.edit_model_wanted.connect(self._edit_model)
         bridge.readings_wanted.connect(lambda boards: pages.open("Monitor").show_readings(boards))
         bridge.alerts_wanted.connect(lambda: pages.open("Monitor").show_cards())
         bridge.new_build_wanted.connect(self.offer_build)
@@ -107,6 +108,12 @@ class Commands(QObject):
         from jetfleet.gui.charts.charts_dialog import open_capture
 
         open_capture(self._bridge, self._window, path)
+
+    def _edit_model(self, name: str) -> None:
+        from jetfleet.gui.models.edit_dialog import EditModelDialog
+
+        if model := next((each for each in self._bridge.snapshot.models if each.name == name), None):
+            EditModelDialog(self._bridge, self._window, model).show()
 
     def _show_build(self, build_id: str) -> None:
         self._pages.open("Builds").show_build(build_id)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 from typing import ClassVar, Protocol
 
 from PySide6.QtWidgets import QFrame, QMenu
@@ -9,6 +10,7 @@ from PySide6.QtWidgets import QFrame, QMenu
 from jetfleet.builders.build_record import Build
 from jetfleet.fleet.lab import Lab
 from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.core.shown_paths import hide_board_roots
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.fonts import TextStyle
 from jetfleet.gui.theme.spacing import NEAR, TIGHT
@@ -25,6 +27,8 @@ class DemoControls(Protocol):
 
     @property
     def board_names(self) -> list[str]: ...
+    @property
+    def boards_folder(self) -> Path: ...
     def add_history(self, lab: Lab, report: Callable[[str, float], None]) -> None: ...
     def cut_links(self, seconds: float) -> None: ...
     def reflash(self, name: str, other_jetpack: bool) -> None: ...
@@ -35,6 +39,7 @@ class DemoPanel(QFrame):
     def __init__(self, bridge: Bridge, demo: DemoControls) -> None:
         super().__init__()
         self._bridge, self._demo = bridge, demo
+        hide_board_roots(demo.boards_folder)
         set_role(self, Role.CARD)
         self.setToolTip(f"{demo.label} Everything is deleted when you close the window.")
         self.reflash_button = button("Reflash a board", self._open_reflash_menu, Role.LINK)

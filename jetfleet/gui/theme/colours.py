@@ -49,7 +49,7 @@ class Hue(Enum):
 
 Colour = Tone | Surface | Hue
 
-# The opacity of a tone that is the background of a chip, a cell or a banner.
+# The opacity of a tone that is the background of a chip, a cell or a callout.
 TINT = 28
 _HUES = tuple(Hue)
 _TONE_BY_STATE = {

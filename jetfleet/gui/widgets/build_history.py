@@ -4,11 +4,12 @@ from collections.abc import Iterable
 
 from jetfleet.builders.build_record import Build
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.cell_look import capitalised, joined, latency_words
+from jetfleet.gui.core.cell_look import joined, latency_words
 from jetfleet.gui.theme.colours import state_tone
 from jetfleet.gui.theme.icons import state_icon_name
 from jetfleet.gui.widgets.row_list import Row, RowCard, when_text
 from jetfleet.messages.verdicts import caveat_label, has_caveat, verdict_of
+from jetfleet.text import upper_first
 
 
 class BuildHistoryCard(RowCard):
@@ -26,7 +27,7 @@ def _row(build: Build, names_board: bool) -> Row:
     version = build.engine_version if build.request.is_rollback else build.model_version
     engine = f"Version {version}" if version else "An earlier engine"
     if build.is_active or build.state == "ready":
-        outcome = ", ".join(filter(None, [capitalised(build.state), caveat_label(build)]))
+        outcome = ", ".join(filter(None, [upper_first(build.state), caveat_label(build)]))
     else:
         outcome = verdict_of(build).headline
     return Row(

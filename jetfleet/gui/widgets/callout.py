@@ -1,14 +1,16 @@
 """A headline with its icon, a line of detail, and the buttons that act on it."""
 
+import html
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
 from PySide6.QtCore import Qt
-from PySide6.QtWidgets import QFrame, QMenu, QPushButton, QSizePolicy, QWidget
+from PySide6.QtWidgets import QFrame, QLabel, QMenu, QPushButton, QSizePolicy, QWidget
 
 from jetfleet.gui.theme.colours import Tone
-from jetfleet.gui.theme.fonts import TextStyle
+from jetfleet.gui.theme.fonts import TextStyle, fixed_font
 from jetfleet.gui.theme.icons import TONE_ICONS
 from jetfleet.gui.theme.spacing import GAP, PADDING
 from jetfleet.gui.theme.style import Role, set_role, tint
@@ -18,6 +20,7 @@ from jetfleet.gui.widgets.record_table import plain_tooltip
 
 _ICON_SIZE, _VERTICAL_PADDING = 20, 9
 _MAX_DETAIL_LINES = 4
+_FINGERPRINT = re.compile(r"SHA256:[A-Za-z0-9+/]{43}")
 
 
 @dataclass(frozen=True)
@@ -124,9 +127,20 @@ class Callout(QFrame):
         tint(self, message.tone if self._is_tinted else None)
         self._icon.set_icon(message.icon or TONE_ICONS[message.tone], message.tone)
         self.title.setText(message.title)
+        self.detail.setTextFormat(Qt.TextFormat.PlainText)
         show_abridged(self.detail, message.detail, _MAX_DETAIL_LINES)
+        _show_fingerprints_in_fixed_font(self.detail)
         self.detail.setVisible(bool(message.detail))
         self.buttons.show_offers(message.offers)
         self.setAccessibleName(message.title)
         for each in self.buttons.by_label.values():
             each.setAccessibleDescription(message.title)
+
+
+def _show_fingerprints_in_fixed_font(target: QLabel) -> None:
+    """In most other fonts, a capital I looks like a small L, and a fingerprint can have both."""
+    if _FINGERPRINT.search(text := target.text()):
+        target.setTextFormat(Qt.TextFormat.RichText)
+        marked = rf"<span style='font-family: {fixed_font().family()}'>\g<0></span>"
+        escaped = html.escape(text, quote=False)
+        target.setText(f"<span style='white-space: pre-wrap'>{_FINGERPRINT.sub(marked, escaped)}</span>")

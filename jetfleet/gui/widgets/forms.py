@@ -20,6 +20,7 @@ from shiboken6 import isValid
 
 from jetfleet.errors import describe
 from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.core.shown_paths import as_on_board
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.spacing import PADDING
 from jetfleet.gui.theme.style import Role, set_role, tint
@@ -176,7 +177,7 @@ def abridged(lines: Sequence[str], most: int) -> list[str]:
 
 def show_abridged(label: QLabel, text: str, most_lines: int = _MAX_MESSAGE_LINES) -> None:
     """Shows the first lines of a text in the label, and the whole text in its tooltip."""
-    label.setText("\n".join(abridged(text.splitlines(), most_lines)))
+    label.setText("\n".join(abridged(as_on_board(text).splitlines(), most_lines)))
     label.setToolTip(plain_tooltip(text) if text else "")
 
 

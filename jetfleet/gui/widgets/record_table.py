@@ -8,6 +8,7 @@ from typing import Any, Generic, TypeVar
 from PySide6.QtCore import QAbstractTableModel, QItemSelection, QModelIndex, QPersistentModelIndex, Qt
 from PySide6.QtWidgets import QAbstractItemView, QLineEdit, QTableView
 
+from jetfleet.gui.core.shown_paths import as_on_board
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.fonts import TextStyle
 from jetfleet.gui.theme.icons import icon
@@ -197,7 +198,7 @@ class RecordTable(QAbstractTableModel, Generic[Record]):
 
 def plain_tooltip(text: str) -> str:
     """Escapes text for a tooltip, which would otherwise interpret it as HTML."""
-    return "<p>" + html.escape(text).replace("\n", "<br>") + "</p>"
+    return "<p>" + html.escape(as_on_board(text)).replace("\n", "<br>") + "</p>"
 
 
 def tidy_table(view: QTableView) -> None:

@@ -11,8 +11,8 @@ from jetfleet.boards.telemetry.tegrastats import parse_samples
 from jetfleet.fleet.events import Reading
 from jetfleet.fleet.monitoring.watcher import Watcher
 from jetfleet.gui.boards.history_dialog import HistoryDialog
-from jetfleet.gui.boards.plain_words import without_commands
 from jetfleet.gui.boards.table import fitted_widths
+from jetfleet.messages.plain_text import without_commands
 from tests.support.large_lab import fill, made_up_lab
 from tests.support.user import User, cells
 

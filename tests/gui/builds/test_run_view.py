@@ -50,7 +50,11 @@ def show(user, window, bench, page):
 
 def rows(page):
     """Returns the two lines of each row, without the time of a run."""
-    return [(title, detail.rpartition("·  ")[2]) for [text] in cells(page.list) for title, detail in [text.split("\n")]]
+    return [
+        (title, detail.rpartition("·  ")[2])
+        for [text] in cells(page.list)
+        for title, detail in [text.split("\n")]
+    ]
 
 
 def cards(user, view):
@@ -178,7 +182,9 @@ def test_a_climb_towards_the_end_of_memory_is_shown_everywhere(user, window, ben
     user.look("run-warning")
     page.show_build(build.id)
     user.wait(lambda: page.view.chart.timeline.series)
-    assert page.view.callout.message.title == "About to run out of memory" and page.view.chart.timeline.shortage
+    assert (
+        page.view.callout.message.title == "About to run out of memory" and page.view.chart.timeline.shortage
+    )
     user.look("build-warning")
 
 
@@ -206,7 +212,9 @@ def test_a_sync_shows_its_plan_before_any_build_exists(user, window, bench, scen
     page.show_run(REBUILD.id)
     [builder] = page.run_view.grid.subjects
     bench.lab.publish(Preparing(REBUILD.id, builder.board.id, "Applying the set-up"))
-    user.wait(lambda: [card.status for card in cards(user, page.run_view).values()] == ["Applying the set-up"])
+    user.wait(
+        lambda: [card.status for card in cards(user, page.run_view).values()] == ["Applying the set-up"]
+    )
     assert rows(page) == [
         ("Rebuild all", "3 waiting"),
         (builder.title, "applying the set-up"),
