@@ -21,6 +21,7 @@ from jetfleet.gui.boards.doctor_dialog import DoctorDialog
 from jetfleet.gui.boards.setup_dialog import SetupDialog
 from jetfleet.gui.builds.dialog import BuildDialog
 from jetfleet.gui.shell.main_window import MainWindow
+from jetfleet.gui.shell.pages import PAGES
 from jetfleet.store.store import Store
 
 RESCAN_EVERY_S, BUSY_S = 60, 4
@@ -50,19 +51,20 @@ def held(title, act, widget):
 
 
 def pages(window):
-    for name in ("models", "boards", "engines", "builds", "results", "monitor"):
-        page = getattr(window, name)
-        yield held(f"{name}, show", partial(window.show_page, page), window)
-        if search := getattr(page.ui, "search", None):
+    for entry in PAGES:
+        name = entry.name.lower()
+        yield held(f"{name}, show", partial(window.pages.open, entry.name), window)
+        page = window.pages.currentWidget()
+        if search := getattr(page, "search", None):
             yield held(f"{name}, filter", partial(search.setText, "o-1"), window)
             search.clear()
-        if table := getattr(page.ui, "table", None):
+        if table := getattr(page, "table", None):
             sort = partial(table.sortByColumn, 1, Qt.SortOrder.DescendingOrder)
             yield held(f"{name}, sort", sort, window)
         yield held(f"{name}, a change", partial(window.bridge.lab_changed.emit, changed(window)), window)
     window.pages.open("Engines")
-    yield held("engines, select all", window.engines.ui.grid.selectAll, window)
-    window.engines.ui.grid.clearSelection()
+    yield held("engines, select all", window.engines.grid.selectAll, window)
+    window.engines.grid.clearSelection()
 
 
 def changed(window):
@@ -85,7 +87,7 @@ def dialogs(window, openers):
 
     def until_answered(open_dialog):
         open_dialog()
-        wait(lambda: all(widget.isEnabled() for widget in shown()._frozen[-1:]))
+        wait(lambda: all(widget.isEnabled() for widget in shown()._disabled[-1:]))
 
     for title, open_dialog in openers.items():
         yield held(f"{title} dialog", partial(until_answered, open_dialog), shown)
@@ -131,7 +133,6 @@ def main():
     Watcher._start_workers = lambda *_: None
     with Store() as store, Lab(store) as lab:
         application = QApplication(["jetfleet"])
-        application.setStyle("Fusion")
         tune_interpreter_for_threads(application)
         window = MainWindow(lab)
         window.show()

@@ -58,8 +58,8 @@ def main():
             window.grab()
 
         def redraw():
-            view.charts.redraw(is_active=False)
-            view.charts.grab()
+            view.refresh()
+            view.chart.grab()
 
         for line_count, seconds in ((2_000, 600), (1_000_000, 6 * 3600)):
             build = past_build(bench, model, line_count, seconds)

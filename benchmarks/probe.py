@@ -3,6 +3,7 @@
 import os
 import sys
 import time
+from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
@@ -27,24 +28,26 @@ def leave_once_filled(window):
 
 def report_delays(window):
     """Once every board streams, twenty seconds on each page, so that what happens each minute is seen."""
-    ticks, pages = [], [window.boards, window.monitor, window.builds]
+    from jetfleet.gui.shell.pages import PAGES
+
+    bridge, ticks, shown = window.bridge, [], []
+    views = {page.name: partial(window.pages.open, page.name) for page in PAGES}
+    views["Builds, following one"] = lambda: bridge.build_wanted.emit(bridge.active_builds[0].id)
+    views["Monitor, one board"] = lambda: bridge.readings_wanted.emit(bridge.snapshot.boards[:1])
 
     def turn():
-        if ticks:
+        if shown:
             delays = sorted((after - before) * 1000 - TICK_MS for before, after in pairwise(ticks))
-            lines = len(window.builds.view.log.model.lines) if not pages else 0
             print(
-                f"  {type(window.ui.pages.currentWidget()).__name__:<12} p99 "
-                f"{delays[len(delays) * 99 // 100]:5.1f} ms, worst {delays[-1]:4.0f} ms, "
-                f"{resident_mb():.0f} MB, "
-                f"{streaming()} streaming" + (f", {lines} lines" if lines else ""),
+                f"  {shown[-1]:<22} p99 {delays[len(delays) * 99 // 100]:5.1f} ms, "
+                f"worst {delays[-1]:4.0f} ms, {resident_mb():.0f} MB, "
+                f"{streaming()} streaming, {len(bridge.active_builds)} building",
                 flush=True,
             )
-        if not pages:
+        if len(shown) == len(views):
             os._exit(0)
-        window.show_page(pages.pop(0))
-        if not pages:
-            window.builds.show_build(window.bridge.snapshot.builds[0].id)
+        shown.append([*views][len(shown)])
+        views[shown[-1]]()
         QTimer.singleShot(2000, ticks.clear)
         QTimer.singleShot(22_000, turn)
 

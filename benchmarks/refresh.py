@@ -17,6 +17,7 @@ def open_window(lab):
     tune_interpreter_for_threads(application)
     window = MainWindow(lab)
     bridge = window.bridge
+    window.pages.open("Boards")
     window.show()
 
     def wait_until(is_done):
@@ -25,7 +26,7 @@ def open_window(lab):
 
     def refresh():
         pressed_at = time.time()
-        window.boards.ui.scan_button.click()
+        window.boards.scan_button.click()
         wait_until(lambda: all(board.seen_at > pressed_at for board in bridge.snapshot.boards))
 
     boards = lab.store.boards.all()

@@ -52,7 +52,7 @@ def main():
         for board in bench.store.boards.all():
             bench.lab.disconnect(board.id)
         print(f"{BOARDS} boards streaming, {BUILDING} building", flush=True)
-        subprocess.run([*PROBE, "report_delays"], check=True, timeout=300)
+        subprocess.run([*PROBE, "report_delays"], check=True, timeout=400)
         for host in hosts:
             host.power_off()
         # Or it would start on the page that it was left on.

@@ -12,6 +12,7 @@ from pathlib import Path
 
 from PIL import Image, ImageQt
 from PySide6.QtCore import QEventLoop, QTimer
+from PySide6.QtGui import QCursor
 from PySide6.QtWidgets import QApplication
 
 from jetfleet.demo.session import window_demo_session
@@ -129,6 +130,8 @@ def main():
         session.add_history(lab, lambda text, share: print(text, flush=True))
         window = MainWindow(lab, session)
         window.show()
+        # Whatever is under the pointer is highlighted, and a toast would stay.
+        QCursor.setPos(window.screen().geometry().bottomRight())
         tour(window, session, Camera(window, Path(sys.argv[1]) if sys.argv[1:] else None))
         window.bridge.monitor.close()
 

@@ -57,6 +57,7 @@ from jetfleet.api.records.whole_lab import (
     SetupResult,
 )
 from jetfleet.boards.telemetry.tegrastats import Sample
+from jetfleet.builders.build_record import Run
 from jetfleet.errors import (
     BoardError,
     DifferentBoardError,
@@ -150,6 +151,7 @@ __all__ = [
     "ResultHeadline",
     "ResultInfo",
     "RollbackResult",
+    "Run",
     "Sample",
     "SecretNeededError",
     "SelftestCheck",

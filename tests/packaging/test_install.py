@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -33,7 +34,8 @@ def install(source, project):
     )
     [package] = tools.glob("jetfleet/lib/*/site-packages/jetfleet")
     expected = {place / path for name, place in _SHIPPED.items() for path in files_in(project / name)}
-    assert files_in(package) == expected
+    manual = {Path("manual", path) for path in files_in(project / "docs") if path.suffix in (".md", ".py")}
+    assert files_in(package) == expected | manual
     assert list(package.parent.glob("jetfleet-*.dist-info/licenses/LICENSE"))
     shutil.rmtree(project)
     return commands / "jetfleet"

@@ -17,7 +17,7 @@ _OFFLINE = {**os.environ, "UV_OFFLINE": "1", "UV_BUILD_CONSTRAINT": LOCK}
 
 
 def copy_project(folder):
-    for name in ("jetfleet", "ui", "resources", "packaging"):
+    for name in ("jetfleet", "ui", "resources", "docs", "packaging"):
         shutil.copytree(PROJECT / name, folder / name, ignore=shutil.ignore_patterns("__pycache__"))
     for name in ("pyproject.toml", "requirements.lock", "README.md", "LICENSE"):
         shutil.copy(PROJECT / name, folder)

@@ -18,7 +18,7 @@ from jetfleet.cli.options import (
 )
 from jetfleet.cli.output.console import fail_if, show_errors, show_json, show_message
 from jetfleet.cli.session import open_api
-from jetfleet.errors import BoardError
+from jetfleet.errors import BoardError, InputError
 
 
 def build(
@@ -103,16 +103,30 @@ def log(
         fail_if(not print_log(lab.store, lines, follow and chosen.is_active, as_json))
 
 
-def cancel(build_id: IdArgument, as_json: JsonOption = False) -> None:
+def cancel(
+    build_id: IdArgument,
+    whole_run: Annotated[
+        bool, typer.Option("--all", help="Stop every build of the same run, and the sync that started them.")
+    ] = False,
+    as_json: JsonOption = False,
+) -> None:
     """Stop a build and all its processes.
 
     The installed engine is not changed.
     """
     from jetfleet.api.records.builds import BuildInfo
-    from jetfleet.cli.output.tables import show_outcome
+    from jetfleet.cli.output.tables import report_builds, show_outcome
 
     with open_api() as lab:
         chosen = lab.store.builds.by_prefix(build_id)
+        if whole_run:
+            if not chosen.run:
+                raise InputError(f"Build {chosen.short_id} is not part of a run. Cancel it without --all.")
+            stopped = lab.cancel_run(chosen.run)
+            show_errors(*map(str, stopped.errors))
+            report_builds(stopped, as_json)
+            fail_if(any(each.is_active for each in stopped.internal))
+            return
         if not chosen.is_active:
             show_message(f"Build {chosen.short_id} had already ended.")
         try:

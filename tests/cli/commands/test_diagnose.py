@@ -1,5 +1,6 @@
 """`diagnose`, the user's own rules, and the report of a build."""
 
+import re
 import subprocess
 import sys
 
@@ -118,9 +119,9 @@ def test_a_failure_names_the_command_that_repairs_it(jetfleet, bench, host):
     host.wrap_trtexec(
         '[[ $* == *workspace=64* ]] && echo "[E] Could not find any implementation for node" && exit 1'
     )
-    assert "`jetfleet model add --name net --workspace 256`" in jetfleet("build", "net", "nano", status=1).err
-    assert "64 → 256" in jetfleet("model", "add", "--name", "net", "--workspace", 256).out
-    jetfleet("build", "net", "nano")
+    advice = re.search(r"256 MB and retry: `jetfleet (.*)`", jetfleet("build", "net", "nano", status=1).err)
+    assert [build["state"] for build in jetfleet(*advice[1].split(), "--json").json] == ["ready"]
+    assert bench.store.models.named("net").options.workspace_mb == 256
 
 
 @pytest.mark.parametrize("nothing", ["", " \n\n", "\0" * 99], ids=["empty", "blank", "zeros"])

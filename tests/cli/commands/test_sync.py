@@ -52,6 +52,8 @@ def test_a_failure_and_a_board_that_is_off_give_status_1_and_the_rest_is_done(je
 
 def test_status_installs_what_a_detached_sync_built_and_says_so(jetfleet, bench, host):
     bench.fleet([host], "a")
+    bench.sync()
+    bench.retrain("a")
     gate = host.hold_builds()
     [build] = jetfleet("sync", "--detach", "--json").json
     assert build["state"] in ("queued", "running")
@@ -87,6 +89,19 @@ def test_one_model_can_be_synced_alone(jetfleet, bench, host):
 
 def test_builds_says_once_that_it_has_installed_an_engine(jetfleet, bench, host):
     [board] = bench.fleet([host], "net")
+    bench.sync()
+    bench.retrain("net")
     bench.start(bench.store.models.named("net"), board)
     assert "Restart the applications on n0" in jetfleet("builds", "--wait").err
     assert "restart needed" not in jetfleet("builds").err
+
+
+def test_cancel_all_stops_the_builds_of_one_run(jetfleet, bench, host):
+    bench.fleet([host], "a", "b", "c")
+    host.hold_builds()
+    first, second = jetfleet("sync", "--model", "a", "--model", "b", "--detach", "--json").json
+    [other] = jetfleet("sync", "--model", "c", "--detach", "--json").json
+    assert first["run"] == second["run"] != other["run"]
+    stopped = jetfleet("cancel", first["id"], "--all", "--json").json
+    assert sorted(pick(stopped, "model", "state")) == [("a", "cancelled"), ("b", "cancelled")]
+    assert bench.store.builds.get(other["id"]).is_active

@@ -238,7 +238,7 @@ def test_the_list_does_little_for_each_of_many_builds(user, window, bench, page)
 def test_the_summary_of_a_rebuild_names_its_failures(scene):
     ready = scene.ready(REBUILD, "yolo", 0, 5)
     outcome = SyncOutcome([ready, scene.killed(REBUILD, "pose", 4, 2)], [], [], [], [])
-    assert summary_of(outcome) == "Rebuild ended: 1 built. Failed: pose on nano-4 (out of memory)."
+    assert summary_of(outcome) == "Rebuild ended: 1 built. Failed: pose on agx-4 (out of memory)."
     replaced = replace(outcome, builds=[replace(ready, restart_needed=True)])
     assert summary_of(replaced) == (
         "Rebuild done: 1 built. If an application on nano-0 uses these engines, restart it."
