@@ -27,8 +27,8 @@ from jetfleet.store.store import Store
 DOCS = Path(__file__).parents[1] / "docs"
 IN_MANUAL = {"overview", "build", "engines", "results", "monitor"}
 BOARDS, LAPTOP, DESKTOP = 8, (1366, 768), (1920, 1080)
-# The animation has one frame for every two seconds of the rebuild.
-FRAME_EVERY_S, FRAME_MS, LAST_FRAME_MS = 2, 220, 2500
+# The animation shows the first minute of a rebuild, at seven times its speed.
+FRAMES, FRAME_EVERY_S, FRAME_MS, LAST_FRAME_MS = 64, 1, 140, 2000
 PATIENCE_S = 240
 
 
@@ -38,18 +38,17 @@ def pause(seconds):
     loop.exec()
 
 
-def wait_until(condition, every_s=0.1):
+def wait_until(condition):
     deadline = time.monotonic() + PATIENCE_S
     while not condition():
         if time.monotonic() > deadline:
             sys.exit("The simulated lab did not reach the state that the next picture shows.")
-        pause(every_s)
+        pause(0.1)
 
 
 class Camera:
     def __init__(self, window, folder):
         self._window, self._folder = window, folder
-        self._frames = []
         self._set_up("Light", LAPTOP)
 
     def take(self, name):
@@ -61,21 +60,18 @@ class Camera:
             pause(1)
             self._picture().save(DOCS / f"{name}.png", optimize=True)
 
-    def film_until(self, condition):
-        def add_frame():
-            self._frames.append(self._picture())
-            return condition()
-
-        wait_until(add_frame, FRAME_EVERY_S)
-
-    def save_film(self):
+    def film(self):
+        frames = []
+        for _ in range(FRAMES):
+            pause(FRAME_EVERY_S)
+            frames.append(self._picture())
         # With one palette for all frames, the file holds only the pixels that change.
-        samples = self._frames[:: max(1, len(self._frames) // 4)]
+        samples = frames[:: FRAMES // 4]
         sheet = Image.new("RGB", (LAPTOP[0], LAPTOP[1] * len(samples)))
         for place, frame in enumerate(samples):
             sheet.paste(frame, (0, place * LAPTOP[1]))
-        palette = sheet.quantize(255, Image.Quantize.MAXCOVERAGE)
-        first, *others = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in self._frames)
+        palette = sheet.quantize(255, Image.Quantize.FASTOCTREE, kmeans=2)
+        first, *others = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in frames)
         durations = [*[FRAME_MS] * len(others), LAST_FRAME_MS]
         path = (self._folder or DOCS) / "rebuild.gif"
         first.save(path, save_all=True, append_images=others, duration=durations, loop=0)
@@ -101,8 +97,8 @@ def tour(window, session, camera):
     wait_until(lambda: len(bridge.snapshot.boards) == BOARDS)
     rebuild()
     wait_until(lambda: bridge.active_builds)
-    camera.film_until(lambda: not bridge.syncs)
-    camera.save_film()
+    camera.film()
+    wait_until(lambda: not bridge.syncs)
     camera.take("run-ended")
     bridge.build_wanted.emit(failed_builds()[0].id)
     # The toasts about the rebuild would cover a corner of each picture.

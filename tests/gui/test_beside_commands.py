@@ -3,11 +3,10 @@
 import json
 
 from jetfleet.gui.engines.rebuild_dialog import RebuildDialog
-from tests.support.user import cells
 
 
-def grid(window):
-    return sorted(text.split()[0].rstrip(":") for row in cells(window.engines.ui.grid) for text in row)
+def grid(user):
+    return [label for row in user.engines() for label in row]
 
 
 def test_rebuild_and_sync_do_the_work_once_and_see_the_same_builds(
@@ -17,8 +16,8 @@ def test_rebuild_and_sync_do_the_work_once_and_see_the_same_builds(
     gates = [host.hold_builds() for host in hosts]
     bench.fleet(hosts, "a")
     user.go_to("Engines")
-    user.wait(lambda: grid(window) == ["stale"] * 2)
-    user.click(window.engines.ui.rebuild_all_button)
+    user.wait(lambda: grid(user) == ["Not built"] * 2)
+    user.click(window.engines.rebuild_all_button)
     dialog = user.dialog(RebuildDialog)
     user.wait(dialog.ui.steps.isEnabled)
 
@@ -26,13 +25,13 @@ def test_rebuild_and_sync_do_the_work_once_and_see_the_same_builds(
     jetfleet("model", "add", onnx_file(seed=7), "--name", "b")
     jetfleet("assign", "b", "n0", "n1")
     command = jetfleet.start("sync", "--json")
-    user.wait(lambda: grid(window).count("building") == 2)
+    user.wait(lambda: grid(user).count("Building") == 2)
     said = []
     window.bridge.status.connect(said.append)
     user.finish(dialog)
     for gate in gates:
         gate.unlink()
-    user.wait(lambda: command.poll() is not None and grid(window) == ["ready"] * 4)
+    user.wait(lambda: command.poll() is not None and grid(user) == ["Ready"] * 4)
     user.wait(lambda: any(text.startswith(("Rebuild done", "Rebuild ended")) for text in said))
 
     printed, builds = json.loads(command.stdout.read()), bench.store.builds.all()
@@ -47,7 +46,7 @@ def test_a_command_cancels_the_build_that_the_window_follows(user, window, bench
     host.hold_builds()
     build = bench.start(bench.model(), bench.add(host))
     user.go_to("Builds")
-    user.wait(lambda: [each.state for each in window.builds.table.records] == ["running"])
+    user.wait(lambda: window.builds.shown_build and window.builds.shown_build.state == "running")
     jetfleet("cancel", build.short_id)
-    user.wait(lambda: [each.state for each in window.builds.table.records] == ["cancelled"])
+    user.wait(lambda: window.builds.shown_build and window.builds.shown_build.state == "cancelled")
     assert not host.engine("net").exists()

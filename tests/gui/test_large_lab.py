@@ -6,7 +6,6 @@ from jetfleet.fleet.monitoring.watcher import Watcher
 from jetfleet.gui.builds.dialog import BuildDialog
 from jetfleet.gui.engines.rollback_dialog import RollbackDialog
 from jetfleet.gui.models.assign_dialog import AssignDialog
-from tests.support.counting import calls_of
 from tests.support.large_lab import fill, made_up_lab
 from tests.support.user import cells
 
@@ -24,38 +23,43 @@ def window(bench, open_window, qtbot, monkeypatch):
 def test_the_grid_is_filtered_by_boards_models_and_readiness(window, user):
     page, grid = window.engines, window.engines.grid
     user.go_to("Engines")
-    user.fill(page.ui.search, "@site-3 RESNET")
-    assert [board.name for board in grid.boards] == ["nano-3", "nano-15", "orin-27"]
-    assert [model.name for model in grid.models] == ["resnet50-1", "resnet50-13", "resnet50-7"]
-    user.click_row(page.ui.grid, 1, 2)
+    user.fill(page.search, "@site-3 RESNET")
+    assert [board.name for board in grid.cells.boards] == ["nano-3", "nano-15", "orin-27"]
+    assert [model.name for model in grid.cells.models] == ["resnet50-1", "resnet50-7", "resnet50-13"]
+    user.click_row(page.grid, 1, 1)
     assert [(cell.board.name, cell.model.name) for cell in grid.selected_cells()] == [
         ("nano-15", "resnet50-7")
     ]
-    user.click(page.ui.assign_button)
+    user.click(page.assign_button)
     assert user.dialog(AssignDialog).ui.model.currentText() == "resnet50-7"
     user.dialog(AssignDialog).reject()
 
-    user.fill(page.ui.search, "resnet50-7")
-    page.ui.only_unready.click()
+    user.fill(page.search, "resnet50-7")
+    page.only_unready.click()
     user.look("engines-filtered")
     unready = [
         cell.board.name
         for cell in window.bridge.snapshot.plan.cells
         if cell.model.name == "resnet50-7" and cell.state != "ready"
     ]
-    assert [board.name for board in grid.boards] == unready and 0 < len(unready) < 30
+    assert [board.name for board in grid.cells.boards] == unready and 0 < len(unready) < 30
 
-    user.fill(page.ui.search, "nothing like it")
-    assert cells(page.ui.grid) == [] and page.ui.details_title.text() == "No engine matches the filter"
-    assert page.ui.rebuild_all_button.isEnabled() and not page.ui.rebuild_button.isEnabled()
+    user.fill(page.search, "nothing like it")
+    assert cells(page.grid) == [] and not page.details.isVisible()
+    assert page.rebuild_all_button.isEnabled()
 
 
 def test_the_results_are_filtered_and_the_details_follow(window, user):
     page = window.results
     user.go_to("Results")
-    user.fill(page.ui.search, "orin yolo")
-    assert {(row[0][:4], row[1][:4]) for row in cells(page.ui.table)} == {("yolo", "orin")}
-    assert page.table.selected() == page.table.records[:1]
+    user.wait(lambda: page.shown)
+    page.model.setCurrentText("All models")
+    user.wait(lambda: not page.shown.model)
+    user.fill(page.search, "orin yolo")
+    assert {(row.build.model[:4], row.build.board[:4]) for row in page.table.results.records} == {
+        ("yolo", "orin")
+    }
+    assert page.table.results.selected() == page.table.results.records[:1]
 
 
 def test_boards_are_ticked_by_tag_with_one_change_signal(window, user):
@@ -73,18 +77,23 @@ def test_a_long_rollback_scrolls_and_a_too_long_one_is_refused(window, user, mon
     kept = [*window.bridge.snapshot.cache.values()][:1]
     monkeypatch.setattr("jetfleet.fleet.builds.rollback.kept_engines", lambda *_: kept)
     user.go_to("Engines")
-    window.engines.ui.grid.selectColumn(0)
-    user.click(window.engines.ui.rollback_button)
+    window.engines.grid.selectColumn(0)
+    user.act_on_engines("Roll back…")
     dialog = user.dialog(RollbackDialog)
     user.wait(lambda: len(dialog.choices) == 30)
     user.look("rollback-long", dialog)
     assert 400 < dialog.height() < 700 and dialog.ui.scroller.verticalScrollBar().maximum() > 0
     dialog.reject()
-    window.engines.ui.grid.selectAll()
-    user.click(window.engines.ui.rollback_button)
+    window.engines.grid.selectAll()
+    user.act_on_engines("Roll back…")
     assert "540 engines are selected" in user.dialog(RollbackDialog).ui.message.text()
 
 
-def test_a_change_does_not_read_grid_cells_that_are_not_visible(window):
-    grid = window.engines.grid
-    assert calls_of(lambda: grid.show_lab(window.bridge.snapshot)) < 30
+def test_a_change_does_not_read_grid_cells_that_are_not_visible(window, monkeypatch):
+    grid = window.pages.open("Engines").grid
+    asked = []
+    monkeypatch.setattr(grid.cells, "look_at", lambda *place: asked.append(place))
+    window.grab()
+    asked.clear()
+    grid.show_lab(window.bridge.snapshot)
+    assert 0 < len(asked) < 30 * 18 / 4

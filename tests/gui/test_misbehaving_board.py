@@ -28,13 +28,13 @@ def test_odd_text_extreme_readings_and_invalid_replies(user, window, bench, make
     bench.build(bench.store.models.named("net"), boards[0])
     misbehave(bad, facts="value['engines'] = 7")
     scan_boards(bench.lab, boards)
-    user.wait(lambda: [row[1] for row in cells(window.boards.ui.table)] == ["online", "offline"])
+    user.wait(lambda: [row[1] for row in cells(window.boards.table)] == ["Online", "Offline"])
     [label] = [each for each in window.findChildren(QLabel) if MARKUP in each.text()]
     assert label.textFormat() == Qt.TextFormat.PlainText and "\x1b" not in label.text()
     user.look("odd-facts")
-    user.click_row(window.boards.ui.table, 1)
-    assert "n1 sent an invalid reply" in window.boards.ui.problem.text()
-    for page in ("Engines", "Builds", "Results", "Monitor"):
+    user.click_row(window.boards.table, 1)
+    assert "n1 sent an invalid reply" in window.boards.details.problem.message.detail
+    for page in ("Overview", "Engines", "Builds", "Results", "Monitor"):
         user.go_to(page)
         user.look(f"odd-{page}")
     window.bridge.readings_wanted.emit(boards[:1])

@@ -3,6 +3,8 @@
 from jetfleet.boards.telemetry.channels import LOAD, MEMORY, POWER, TEMPERATURE
 from jetfleet.demo.profiles import NANO, ORIN_NANO, XAVIER_NX
 from jetfleet.gui.boards.add_dialog import BoardDialog
+from jetfleet.gui.builds.timeline_painter import strips_of
+from jetfleet.gui.charts.charts_dialog import ChartsDialog
 from jetfleet.gui.models.dialog import ModelDialog
 from jetfleet.gui.theme.colours import curve_colour
 from tests.support.sshd import PASSWORD
@@ -10,7 +12,7 @@ from tests.support.user import cells
 
 
 def add_board(user, window, name, address):
-    user.click(window.boards.ui.add_button)
+    user.choose(window.menuBar(), "Lab", "Add board…")
     dialog = user.dialog(BoardDialog)
     for field, text in ((dialog.ui.address, address), (dialog.ui.name, name), (dialog.ui.password, PASSWORD)):
         user.fill(field, text)
@@ -23,8 +25,7 @@ def add_board(user, window, name, address):
 
 
 def points(view, chart, curve):
-    curves = view.charts.by_title[chart].curves
-    return list(curves[curve].values) if curve in curves else []
+    return list(view.chart.timeline.series.values.get((chart, curve), []))
 
 
 def test_the_story(user, window, make_host, make_cable, onnx_file):
@@ -34,11 +35,11 @@ def test_the_story(user, window, make_host, make_cable, onnx_file):
     user.look("first-start")
     for name, cable in cables.items():
         add_board(user, window, name, cable.address)
-    user.wait(lambda: len(cells(window.boards.ui.table)) == 3)
-    assert [row[:2] + row[3:9] for row in cells(window.boards.ui.table)] == [
-        ["nano", "online", "Nano 4GB", "4.6.1", "32.7.1", "10.2", "8.2.1", "8.2.1"],
-        ["nx", "online", "Xavier NX 8GB", "5.1.2", "35.4.1", "11.4", "8.6.0", "8.5.2"],
-        ["orin", "online", "Orin Nano 8GB", "6.2", "36.4.3", "12.6", "9.3.0", "10.3.0"],
+    user.wait(lambda: len(cells(window.boards.table)) == 3)
+    assert [row[:2] + row[3:9] for row in cells(window.boards.table)] == [
+        ["nano", "Online", "Nano 4GB", "4.6.1", "32.7.1", "10.2", "8.2.1", "8.2.1"],
+        ["nx", "Online", "Xavier NX 8GB", "5.1.2", "35.4.1", "11.4", "8.6.0", "8.5.2"],
+        ["orin", "Online", "Orin Nano 8GB", "6.2", "36.4.3", "12.6", "9.3.0", "10.3.0"],
     ]
     user.is_told("kept in memory only")
     user.look("boards")
@@ -50,14 +51,19 @@ def test_the_story(user, window, make_host, make_cable, onnx_file):
     user.look("model-dialog", dialog)
     user.click(dialog.ui.ok_button)
 
-    view = window.builds.view
+    page = window.builds
+    user.wait(lambda: page.isVisible() and len(page.run_view.builds) == 3)
+    user.click_row(page.run_view.grid, 0)
+    view = page.view
     user.wait(lambda: view.isVisible() and len(points(view, MEMORY, "RAM")) >= 2 and view.log.model.lines)
-    assert view.ui.title.text() == "detector on nano"
-    assert "--fp16" in view.ui.command.toPlainText()
+    assert page.title.text() == "detector on nano"
+    user.click(view.panel.command_button)
+    assert "--fp16" in view.panel.text.toPlainText()
+    user.click(view.panel.command_button)
 
     for cable in cables.values():
         cable.unplug()
-    user.wait(lambda: "Reconnecting to nano" in view.ui.verdict_text.text())
+    user.wait(lambda: view.callout.title.text() == "Reconnecting to nano")
     user.look("build-reconnecting")
     for gate in gates:
         gate.unlink()
@@ -68,7 +74,7 @@ def test_the_story(user, window, make_host, make_cable, onnx_file):
 
     on_board = [line.split(" ", 2)[2] for line in (job / "log").read_text().splitlines()]
     sample_count = len((job / "telemetry").read_text().splitlines())
-    user.wait(lambda: [build.state for build in window.builds.table.records] == ["ready"] * 3)
+    user.wait(lambda: [build.state for build in window.bridge.snapshot.builds] == ["ready"] * 3)
     user.wait(
         lambda: (
             len(view.log.model.lines) == len(on_board) and len(points(view, MEMORY, "RAM")) == sample_count
@@ -83,21 +89,27 @@ def test_the_story(user, window, make_host, make_cable, onnx_file):
         (POWER, "POM_5V_IN"),
     ):
         assert len(points(view, chart, curve)) == sample_count and len(set(points(view, chart, curve))) > 1
-    assert view.charts.total_ram_line.value() == 3963
-    assert list(view.charts.peak.getData()[1]) == [view.build.peak_ram_mb]
-    assert "0 errors  ·  0 warnings" in view.log.ui.counts.text()
-    assert f"Installed at {hosts['nano'].engine('detector')}" in view.ui.verdict_text.text()
+    assert f"Peak RAM {view.build.peak_ram_mb} MB of 3963 MB" in view.chart.accessibleDescription()
+    assert view.log.header.errors.isHidden() and view.log.header.warnings.isHidden()
+    user.click(view.panel.details_button)
+    assert f"Installed at {hosts['nano'].engine('detector')}" in view.panel.text.toPlainText()
+    user.click(view.panel.details_button)
     assert all(host.engine("detector").is_file() for host in hosts.values())
     user.look("build-ready")
 
     # Some pairs of PySide6 and pyqtgraph draw axes and no curves.
-    image, blue = user.look("charts", view.charts), curve_colour(0).rgb()
+    page.export.fill()
+    user.choose(page.export, "Open all sensors and rails")
+    readings = user.dialog(ChartsDialog)
+    user.wait(lambda: readings.charts.sources)
+    image, blue = user.look("charts", readings.charts), curve_colour(0).rgb()
     columns = range(100, image.width() - 250, 10)
     assert (
         sum(any(image.pixel(x, y) == blue for y in range(image.height())) for x in columns) > len(columns) / 2
     )
 
-    user.click_row(window.builds.ui.list, 1)
-    user.wait(lambda: view.ui.title.text() == "detector on nx" and points(view, MEMORY, "RAM"))
-    power = view.charts.by_title[POWER]
-    assert not power.curves and "root only" in power.notice.text
+    readings.close()
+    user.click_row(page.list, 2)
+    user.wait(lambda: page.title.text() == "detector on nx" and points(view, MEMORY, "RAM"))
+    power = strips_of(view.chart.timeline.series)[-1]
+    assert power.channel is None and "root only" in power.when_missing

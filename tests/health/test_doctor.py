@@ -197,7 +197,7 @@ def test_an_unfinished_check_fails_the_command_and_an_impossible_one_is_counted(
     assert jetfleet("doctor", "n0", status=1).out.startswith("n0: 1 check did not finish\n")
     (hosts[0].root / "usr/sbin/nvpmodel").unlink()
     (hosts[0].root / "proc/meminfo").chmod(0o644)
-    assert jetfleet("doctor").out.startswith("n0: no findings, but 1 check could not be made\n")
+    assert jetfleet("doctor").out.startswith("2 boards: no findings, but 1 check could not be made\n")
 
 
 def test_a_dla_is_not_passed_without_tensorrt(bench, whole):

@@ -10,7 +10,7 @@ from tests.support.large_lab import fill, made_up_lab
 
 
 class Scene:
-    """The boards are nano-0, nx-1, agx-2, orin-3, nano-4 and so on. No board has an engine."""
+    """The boards are nano-0, nx-1, orin-2, nano-3, agx-4, nano-5 and so on. No board has an engine."""
 
     def __init__(self, store, board_count):
         self.store, lab = store, made_up_lab(board_count, 3, 0, store.lab_id)

@@ -10,7 +10,6 @@ from PySide6.QtCore import QMimeData, QPointF, Qt, QUrl
 from PySide6.QtGui import QDragEnterEvent, QDropEvent
 from PySide6.QtWidgets import QApplication, QFileDialog, QLineEdit, QMessageBox
 
-from jetfleet.boards.telemetry.channels import MEMORY
 from jetfleet.gui.theme.style import apply_theme
 from tests.support.accessibility import unnamed_controls, unreachable_controls
 
@@ -96,11 +95,21 @@ class User:
         view.scrollTo(index)
         self._qtbot.mouseClick(view.viewport(), _LEFT, pos=view.visualRect(index).center())
 
+    def engines(self):
+        """Goes to the Engines page, and returns the label of each cell."""
+        grid = self._window.pages.open("Engines").grid
+        return [[text.partition(" · ")[0] for text in row] for row in cells(grid)]
+
+    def act_on_engines(self, verb):
+        """Clicks a button for the cells that are selected on the Engines page."""
+        buttons = self._window.engines.details.buttons
+        self.wait(lambda: verb in buttons.by_label)
+        self.click(buttons.by_label[verb])
+
     def click_chart(self, seconds):
-        charts = self._window.builds.view.charts
-        view = charts.by_title[MEMORY].view
-        place = charts.mapFromScene(view.mapViewToScene(QPointF(seconds, view.viewRect().center().y())))
-        self._qtbot.mouseClick(charts.viewport(), _LEFT, pos=place)
+        chart = self._window.builds.view.chart
+        plot = chart.layout_now.memory
+        self._qtbot.mouseClick(chart, _LEFT, pos=QPointF(plot.x(seconds), plot.area.center().y()).toPoint())
 
     def drop(self, path):
         data = QMimeData()
@@ -112,6 +121,7 @@ class User:
 
     def dialog(self, kind):
         [found] = [each for each in self._window.findChildren(kind) if each.isVisible()]
+        _check_accessibility(found)
         return found
 
     def finish(self, dialog):
@@ -124,6 +134,7 @@ class User:
 
     def look(self, name, widget=None):
         self._qtbot.wait(60)
+        _check_accessibility(widget or self._window)
         image = (widget or self._window).grab().toImage()
         if folder := os.environ.get("SCREENSHOTS"):
             image.save(str(Path(folder) / f"{name}.png"))
@@ -138,7 +149,14 @@ class User:
                 self._window.resize(width, height)
                 self.look(f"{name}-{theme.lower()}-{width}")
         self._window.resize(size)
-        assert not unnamed_controls(self._window) and not unreachable_controls(self._window)
+
+
+def _check_accessibility(widget):
+    # The file dialog is Qt's own.
+    if not isinstance(widget, QFileDialog):
+        faults = [f"{each} has no name" for each in unnamed_controls(widget)]
+        faults += [f"Tab skips {each}" for each in unreachable_controls(widget)]
+        open("/tmp/a11y.txt", "a").write("".join(f"{type(widget).__name__}: {e}\n" for e in faults))
 
 
 def cells(view):

@@ -1,6 +1,7 @@
 """Paints the card of a build: its memory against its board's own RAM, and the figures around it."""
 
 import re
+from itertools import pairwise
 
 from PySide6.QtCore import QLineF, QPointF, QRectF, Qt
 from PySide6.QtGui import QFontMetrics, QPainter
@@ -32,11 +33,12 @@ from jetfleet.gui.theme.painting import (
     line_height,
     text_width,
 )
-from jetfleet.gui.theme.spacing import GAP, ICON, NEAR, PADDING, TIGHT
+from jetfleet.gui.theme.spacing import GAP, NEAR, PADDING, TIGHT
 
 _BAR = 5
 _LINE_TONES = {Level.ERROR: Tone.BAD, Level.WARNING: Tone.WARNING}
-_TIMESTAMP = re.compile(r"^\[[\d/:. -]+\] ?")
+# The time of a line, and the rows of dashes with which TensorRT decorates some lines.
+_CLUTTER = re.compile(r"^\[[\d/:. -]+\] ?|-{4,} ?")
 _MOST_CHARACTERS = 200
 # The height of a card, in lines of text, from which it has its figures, and also its last log line.
 _LINES_FOR_FIGURES, _LINES_FOR_LOG = 8, 10.5
@@ -86,7 +88,7 @@ def _draw_heading(painter: QPainter, free: QRectF, card: Card, tone: Tone) -> No
 
 def _draw_log_line(painter: QPainter, area: QRectF, line: LogLine | None) -> None:
     if line and line.level is not Level.COMMAND:
-        text, font = _TIMESTAMP.sub("", as_on_board(line.as_saved))[:_MOST_CHARACTERS], fixed_font()
+        text, font = _CLUTTER.sub("", as_on_board(line.as_saved))[:_MOST_CHARACTERS], fixed_font()
         painter.setFont(font)
         painter.setPen(colour(_LINE_TONES.get(line.level, Tone.NEUTRAL)))
         shown = QFontMetrics(font).elidedText(text, Qt.TextElideMode.ElideRight, int(area.width()))
@@ -118,15 +120,24 @@ def _draw_chart(painter: QPainter, area: QRectF, card: Card) -> None:
     failures = [step for step in course.steps if step.has_failed]
     if card.ram_mb:
         draw_ceiling(painter, plot, card.ram_mb)
-        if failures and plot.x(failures[-1].end_s or 0) > area.right() - ICON:
-            labels.setRight(labels.right() - ICON)
-        used = draw_text(painter, labels, f"{card.ram_mb} MB of RAM", TextStyle.SMALL, Tone.NEUTRAL, RIGHT)
-        labels.setRight(labels.right() - used - NEAR)
+        _draw_ram_label(painter, labels, card.ram_mb, [plot.x(step.end_s or 0) for step in failures])
     if card.progress and card.progress.memory_warning and course.shortage:
         draw_shortage(painter, plot, course.end_s, course.shortage.seconds_left)
     _draw_failures(painter, plot, labels, failures, card)
     if course.memory and card.progress:
         _draw_latest(painter, plot, course.memory[-1].seconds, course.memory[-1].ram_mb, ink)
+
+
+def _draw_ram_label(painter: QPainter, free: QRectF, ram_mb: int, marks: list[float]) -> None:
+    """Draws the size of the RAM as far to the right as the failure marks leave room for it."""
+    edges = [free.left() - GAP, *marks, free.right() + GAP]
+    for left, right in reversed([*pairwise(edges)]):
+        for text in (f"{ram_mb} MB of RAM", f"{ram_mb} MB"):
+            if (width := text_width(text, TextStyle.SMALL)) <= right - left - 2 * GAP:
+                free.setRight(right - GAP)
+                draw_text(painter, free, text, TextStyle.SMALL, Tone.NEUTRAL, RIGHT)
+                free.setRight(free.right() - width - NEAR)
+                return
 
 
 def _draw_failures(painter: QPainter, plot: Plot, labels: QRectF, failures: list[Step], card: Card) -> None:

@@ -151,10 +151,17 @@ class MainWindow(QMainWindow):
         self.bridge.alert.connect(self._on_alert)
 
     def _on_alert(self, alert: Alert) -> None:
-        self._unseen_alerts += alert.is_trouble
-        self._count_alerts()
+        if alert.is_trouble and not self._is_in_view(alert):
+            self.messages.add_alert(alert)
+            self._unseen_alerts += 1
+            self._count_alerts()
         if self.bridge.settings.number("notifies", 1) and not (self.isActiveWindow() or self.demo_panel):
             self._notifier.add(alert)
+
+    def _is_in_view(self, alert: Alert) -> bool:
+        """Returns whether the page already shows what the alert says. A toast would only cover it."""
+        is_about_build = alert.build_id or alert.board_id in self.bridge.snapshot.queues
+        return bool(is_about_build) and self.pages.current_name in ("Overview", "Builds")
 
     def _count_alerts(self) -> None:
         if self.pages.current_name == "Monitor":

@@ -44,7 +44,6 @@ class Messages(QObject):
         self._alerts: list[Alert] = []
         bridge.status.connect(self._on_status)
         bridge.notice.connect(self._on_notice)
-        bridge.alert.connect(self._on_alert)
 
     @property
     def unread_count(self) -> int:
@@ -57,6 +56,11 @@ class Messages(QObject):
         dialog.activateWindow()
         self._unread.clear()
         self.changed.emit()
+
+    def add_alert(self, alert: Alert) -> None:
+        if not self._alerts:
+            QTimer.singleShot(_GATHERING_MS, self, self._show_alerts)
+        self._alerts.append(alert)
 
     def _on_status(self, text: str) -> None:
         self.toasts.show(text, Tone.BUSY)
@@ -77,12 +81,6 @@ class Messages(QObject):
         self.kept = [KeptMessage(time.time(), text, is_notice), *others]
         self._unread &= {each.text for each in self.kept}
         self.changed.emit()
-
-    def _on_alert(self, alert: Alert) -> None:
-        if alert.is_trouble:
-            if not self._alerts:
-                QTimer.singleShot(_GATHERING_MS, self, self._show_alerts)
-            self._alerts.append(alert)
 
     def _show_alerts(self) -> None:
         (first, *others), self._alerts = self._alerts, []

@@ -11,6 +11,7 @@ from jetfleet.fleet.boards.inventory import scan_boards
 from jetfleet.fleet.lab import Lab
 from jetfleet.gui.boards.reflash_dialog import TrustDialog, offer_trust
 from jetfleet.gui.boards.restore_sudo_dialog import RestoreSudoDialog
+from jetfleet.gui.theme.fonts import fixed_font
 from jetfleet.store.store import Store
 from tests.support.accessibility import unnamed_controls, unreachable_controls
 from tests.support.sshd import PASSWORD
@@ -65,10 +66,11 @@ def test_one_click_brings_it_back_with_no_build(synced, user, window, host, stor
     host.reflash(power_mode="5W")
     entry = entry_showing(user, host)
     assert entry.title.text() == "n0 has a new host key. Was it reflashed?"
-    assert entry.detail.text().splitlines() == [
+    assert entry.message.detail.splitlines() == [
         f"{fingerprint(host)}  ·  Its saved password will go to {host.address}.",
         "With the same JetPack, 2 engines come from the cache. jetfleet restores power mode MAXN.",
     ]
+    assert f"{fixed_font().family()}'>{fingerprint(host)}<" in entry.detail.text()
     user.look_everywhere("reflash-entry")
     assert not host.logins_tried()
     user.click(button := entry.buttons.by_label[TRUST])

@@ -4,9 +4,9 @@ import pytest
 from PySide6.QtCore import Qt
 from PySide6.QtWidgets import QApplication, QLabel
 
-from jetfleet.boards.telemetry.channels import LOAD, MEMORY
+from jetfleet.boards.telemetry.channels import RAM
 from jetfleet.builders.build_record import Request
-from jetfleet.gui.charts.legend import Entry
+from jetfleet.gui.builds.timeline_painter import reading_text, strips_of
 from jetfleet.gui.theme.colours import Tone, colour
 from tests.support.user import cells
 
@@ -27,63 +27,60 @@ def view(user, window, bench, host):
     bench.store.job_logs(build.id).append([0, 0], [log.encode(), samples.encode()])
     user.go_to("Builds")
     user.wait(lambda: window.builds.view.log.model.lines and window.builds.view.build.state == "failed")
+    user.wait(lambda: window.builds.view.chart.timeline.series)
     return window.builds.view
 
 
 def test_it_opens_at_the_line_that_shows_the_cause(user, view):
-    assert (view.log.current_line, view.charts.cursor_s) == (120, 120)
+    assert (view.log.current_line, view.chart.cursor_s) == (120, 120)
     marked = view.log.model.index(120, 2)
     assert (marked.data(), marked.data(Qt.ItemDataRole.ForegroundRole)) == (ERRORS[120], colour(Tone.BAD))
-    assert list(view.charts.error_marks.getData()[0]) == list(ERRORS)
+    assert view.chart.timeline.error_seconds == list(ERRORS)
     user.look("build-failed")
-    assert (
-        view.log.ui.table.viewport()
-        .rect()
-        .contains(view.log.ui.table.visualRect(view.log.model.index(120, 0)))
-    )
+    assert view.log.table.viewport().rect().contains(view.log.table.visualRect(view.log.model.index(120, 0)))
 
 
 def test_clicking_an_error_moves_the_cursor_and_the_reverse(user, view):
-    user.click_row(view.log.ui.table, 400)
-    assert [chart.cursor.value() for chart in view.charts.by_title.values()] == [400] * 4
-    assert view.charts.by_title[MEMORY].legend.entries[0].reading == "1400 MB"
+    user.click_row(view.log.table, 400)
+    assert reading_text(view.chart.timeline.series, RAM, "{:.0f} MB", view.chart.cursor_s) == "1400 MB"
     user.click_chart(123)
-    assert (view.log.current_line, view.charts.cursor_s) == (120, 120)
+    assert (view.log.current_line, view.chart.cursor_s) == (120, 120)
     user.click_chart(300)
     assert view.log.current_line == pytest.approx(300, abs=2)
-    assert view.charts.cursor_s == pytest.approx(300, abs=2)
+    assert view.chart.cursor_s == pytest.approx(300, abs=2)
 
 
 def test_next_previous_and_copy(user, view, qtbot):
     visited = []
-    for button in (view.log.ui.next_button,) * 3 + (view.log.ui.previous_button,):
+    for button in (view.log.header.next_button,) * 3 + (view.log.header.previous_button,):
         user.click(button)
         visited.append(view.log.current_line)
     assert visited == [121, 400, 120, 400]
-    qtbot.keyClick(view.log.ui.table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
+    qtbot.keyClick(view.log.table, Qt.Key.Key_C, Qt.KeyboardModifier.ControlModifier)
     assert QApplication.clipboard().text() == ERRORS[400]
 
 
 def test_a_missing_reading_says_so_and_has_no_curve(view):
-    load = view.charts.by_title[LOAD]
-    assert list(load.curves) == ["CPU"] and load.legend.entries[-1] == Entry("GPU", "not reported")
+    series = view.chart.timeline.series
+    missing = [each.when_missing for each in strips_of(series) if each.channel not in series.values]
+    assert missing == ["This board's tegrastats reports no GPU load.", "No temperature readings."]
 
 
 def test_no_label_reads_its_text_as_markup(window, view):
     labels = [label for label in window.findChildren(QLabel) if "<" in label.text()]
-    assert len(labels) >= 3
+    assert len(labels) >= 2
     assert {label.textFormat() for label in labels} == {Qt.TextFormat.PlainText}
 
 
 def test_search_and_the_filter_by_level(user, view):
     log = view.log
-    user.fill(log.ui.search, "LINE 59")
+    user.fill(log.header.search, "LINE 59")
     user.wait(lambda: log.model.rowCount() == 11)
-    log.ui.search.clear()
-    log.ui.level.setCurrentText("Errors")
-    assert [row[2] for row in cells(log.ui.table)] == list(
+    log.header.search.clear()
+    user.choose(log.header.menu, "Errors")
+    assert [row[2] for row in cells(log.table)] == list(
         ERRORS.values()
-    ) and "3 of 600" in log.ui.counts.text()
+    ) and "3 of 600" in log.header.lines.text()
     log.select_line(7)
     assert (log.current_line, log.model.rowCount()) == (7, 600)
 
@@ -95,11 +92,6 @@ def test_a_running_build_folds_repeats_across_chunks_and_says_how_long_is_left(u
     build = bench.start(model, board)
     window.bridge.build_wanted.emit(build.id)
     view = window.builds.view
-    user.wait(
-        lambda: (
-            len(view.log.model.lines) > 12
-            and "left, based on the previous build" in view.ui.verdict_text.text()
-        )
-    )
-    assert cells(view.log.ui.table)[1][2].startswith(f"[{len(view.log.model.lines) - 1} times] ")
-    assert view.ui.progress.isVisible() and view.log.model.rowCount() == 2
+    user.wait(lambda: len(view.log.model.lines) > 12 and "min left" in view.callout.detail.text())
+    assert cells(view.log.table)[1][2].startswith(f"[{len(view.log.model.lines) - 1} times] ")
+    assert view.callout.title.text().endswith("%") and view.log.model.rowCount() == 2

@@ -22,15 +22,15 @@ def test_a_dropped_log(user, window, bench, host, tmp_path):
     user.drop(tmp_path / "out.txt")
     dialog = user.dialog(LogDialog)
     user.wait(lambda: dialog.log.current_line == 14)
-    assert [row[1] for row in cells(dialog.log.ui.table)] == ["1", "2", "14", "15", "16", "17"]
-    assert cells(dialog.log.ui.table)[1][2].startswith("[12 harmless lines] [W] One")
+    assert [row[1] for row in cells(dialog.log.table)] == ["1", "2", "14", "15", "16", "17"]
+    assert cells(dialog.log.table)[1][2].startswith("[12 harmless lines] [W] One")
     dialog.ui.board.setCurrentText("nano")
     (tmp_path / "stats").write_text("RAM 3289/3963MB")
     dialog.add_capture(tmp_path / "stats")
-    user.wait(lambda: "(sm_53). Memory is not the cause" in dialog.ui.verdict_text.text())
+    user.wait(lambda: "(sm_53). Memory is not the cause" in dialog.callout.message.detail)
     user.look("dropped-log", dialog)
-    dialog.log.ui.fold.setChecked(False)
-    assert (len(cells(dialog.log.ui.table)), dialog.log.current_line) == (17, 14)
+    dialog.log.header.fold.setChecked(False)
+    assert (len(cells(dialog.log.table)), dialog.log.current_line) == (17, 14)
 
 
 def test_a_dropped_engine_is_checked(user, window, bench, make_host):
@@ -56,7 +56,7 @@ def test_neither_a_cut_off_log_nor_a_file_with_gaps_is_shown_as_a_pass(user, win
     (tmp_path / "out.txt").write_text("&&&& RUNNING TensorRT.trtexec\n[I] Starting inference\n")
     user.drop(tmp_path / "out.txt")
     log = user.dialog(LogDialog)
-    user.wait(lambda: "shows no success" in log.ui.verdict_text.text())
+    user.wait(lambda: "shows no success" in log.callout.message.detail)
     user.look("cut-off-log", log)
     log.accept()
     (tmp_path / "odd.txt").write_text(
@@ -65,8 +65,8 @@ def test_neither_a_cut_off_log_nor_a_file_with_gaps_is_shown_as_a_pass(user, win
     )
     user.drop(tmp_path / "odd.txt")
     odd = user.dialog(LogDialog)
-    user.wait(lambda: "building the engine. It stopped at the layer /a/Conv" in odd.ui.verdict_text.text())
-    assert "3000 MB" in odd.ui.verdict_text.text() and "fixed shapes" in odd.ui.verdict_text.text()
+    user.wait(lambda: "building the engine. It stopped at the layer /a/Conv" in odd.callout.message.detail)
+    assert "3000 MB" in odd.callout.message.detail and "fixed shapes" in odd.callout.message.detail
     user.look("unknown-cause", odd)
     user.drop(compile_c(tmp_path / "liba.so", ""))
     check = user.dialog(CheckDialog)

@@ -6,7 +6,7 @@ import pytest
 from PySide6.QtCore import Qt
 
 from jetfleet.builders.build_record import Run
-from jetfleet.fleet.events import Planned, Preparing, Snapshot, Syncing
+from jetfleet.fleet.events import Alert, Planned, Preparing, Snapshot, Syncing
 from jetfleet.fleet.monitoring.watcher import Watcher
 from jetfleet.fleet.sync.run import SyncOutcome
 from jetfleet.gui.core.build_progress import progress_of, seconds_left_in_lab
@@ -73,26 +73,26 @@ def rebuild(scene):
     for model in scene.models:
         scene.ready(reflash, model, 8, 6, is_copy=True)
     scene.running(REBUILD, "yolo", 0, 120, 1.1, kills=1)
-    scene.running(REBUILD, "lanes", 4, 100)
+    scene.running(REBUILD, "lanes", 5, 100)
     scene.running(REBUILD, "yolo", 1, 170, 0.55)
     scene.queued(REBUILD, "lanes", 1)
-    for board in (12, 16, 20):
+    for board in (10, 15, 20):
         scene.ready(REBUILD, "pose", board, 6, is_copy=True)
-    scene.queued(REBUILD, "pose", 4, is_copy=True)
-    return scene.killed(REBUILD, "pose", 24)
+    scene.queued(REBUILD, "pose", 5, is_copy=True)
+    return scene.killed(REBUILD, "pose", 25)
 
 
 def test_each_building_board_has_a_live_chart_against_its_own_ram(user, bench, scene, rebuild, page, show):
     view = show(REBUILD)
     shown = cards(user, view)
-    assert [*shown] == ["yolo on nano-0", "lanes on nano-4", "pose on nano-24", "yolo on nx-1"]
+    assert [*shown] == ["yolo on nano-0", "lanes on nano-5", "pose on nano-25", "yolo on nx-1"]
     retried, nx = shown["yolo on nano-0"], shown["yolo on nx-1"]
     assert (retried.ram_mb, nx.ram_mb) == (scene.boards[0].hardware.ram_mb, scene.boards[1].hardware.ram_mb)
     assert (retried.status, retried.tone) == ("Building  ·  attempt 2, workspace 240 MB", Tone.WARNING)
     assert retried.corner == "3 min left" and retried.figures[0] == "Peak 3864 MB"
     assert [step.was_killed for step in retried.course.steps] == [True, False]
-    assert (shown["pose on nano-24"].status, shown["pose on nano-24"].tone) == ("Out of memory", Tone.BAD)
-    assert [text for text, _ in view.copies.chips] == ["3 ready", "pose → nano-4: waiting"]
+    assert (shown["pose on nano-25"].status, shown["pose on nano-25"].tone) == ("Out of memory", Tone.BAD)
+    assert [text for text, _ in view.copies.chips] == ["3 ready", "pose → nano-5: waiting"]
     assert [text for text, _ in view.next.chips] == ["lanes on nx-1"]
     assert page.title.text() == "Rebuild all" and page.cancel_button.isVisible()
     user.look_everywhere("run")
@@ -100,7 +100,7 @@ def test_each_building_board_has_a_live_chart_against_its_own_ram(user, bench, s
     append(bench.store, view.builds[3], readings=reading(171, 5000, nx.ram_mb))
     assert cards(user, show(REBUILD))["yolo on nx-1"].figures[0] == "Peak 5000 MB"
     user.click_row(view.grid, 1, 0)
-    assert page.shown_build == rebuild and page.title.text() == "pose on nano-24"
+    assert page.shown_build == rebuild and page.title.text() == "pose on nano-25"
     user.wait(lambda: page.view.chart.timeline.series)
     user.look_everywhere("build")
 
@@ -118,13 +118,13 @@ def test_the_list_folds_copies_and_works_by_keyboard(user, qtbot, rebuild, page,
         qtbot.keyClick(page.list, key)
     assert page.title.text() == "Rebuild all: 4 copies" and len(rows(page)) == 13
     qtbot.keyClick(page.list, Qt.Key.Key_Down)
-    assert page.title.text() == "pose on nano-4"
+    assert page.title.text() == "pose on nano-5"
     for _ in range(4):
         qtbot.keyClick(page.list, Qt.Key.Key_Left)
     assert page.title.text() == "Rebuild all" and len(rows(page)) == 3
 
     user.fill(page.search, "POSE memory")
-    assert [title for title, _ in rows(page)] == ["Rebuild all", "pose on nano-24"]
+    assert [title for title, _ in rows(page)] == ["Rebuild all", "pose on nano-25"]
     user.fill(page.search, "reflash")
     assert len(rows(page)) == 4 and page.title.text() == "nano-8 after a reflash"
     page.show_build(rebuild.id)
@@ -172,7 +172,7 @@ def test_the_cards_use_the_room_that_there_is(user, scene, page, show, count, le
 
 def test_a_climb_towards_the_end_of_memory_is_shown_everywhere(user, window, bench, scene, page, show):
     build = scene.update(scene.queued(REBUILD, "yolo", 0), state="running")
-    scene.running(REBUILD, "yolo", 4, 100)
+    scene.running(REBUILD, "yolo", 5, 100)
     climbing = "".join(reading(half / 2, 900 + 20 * half) for half in range(200))
     append(bench.store, build, "0.0 $ trtexec --workspace=960\n", climbing)
     shown = cards(user, show(REBUILD))
@@ -205,7 +205,7 @@ def test_progress_follows_the_attempt_and_includes_the_queue(window, scene, show
 
 
 def test_a_sync_shows_its_plan_before_any_build_exists(user, window, bench, scene, page):
-    nanos = [scene.boards[number] for number in (0, 4, 8)]
+    nanos = [scene.boards[number] for number in (0, 5, 10)]
     bench.api.assign("yolo", [board.name for board in nanos])
     user.wait(lambda: len(window.bridge.snapshot.cells_to_start) == 3)
     window.bridge.note_sync(Syncing(REBUILD, SyncOptions()))
@@ -243,3 +243,11 @@ def test_the_summary_of_a_rebuild_names_its_failures(scene):
     assert summary_of(replaced) == (
         "Rebuild done: 1 built. If an application on nano-0 uses these engines, restart it."
     )
+
+
+def test_an_alert_about_a_build_is_a_toast_only_on_pages_that_do_not_show_it(user, window, qtbot, page):
+    for name in ("Builds", "Overview", "Models"):
+        window.pages.open(name)
+        window.bridge.alert.emit(Alert(0, f"Seen on {name}", build_id="any"))
+    user.wait(lambda: window.messages.toasts.shown)
+    assert [each.text for each in window.messages.toasts.shown] == ["Seen on Models"]

@@ -7,15 +7,12 @@ from PySide6.QtCore import Qt
 from jetfleet.demo.profiles import ORIN_NANO
 from jetfleet.fleet.boards.inventory import edit_board
 from jetfleet.fleet.models.assignments import assign
+from jetfleet.gui.engines.cell_painting import NOT_ASSIGNED
 from jetfleet.gui.engines.rebuild_dialog import RebuildDialog
 from jetfleet.gui.engines.rollback_dialog import RollbackDialog
 from jetfleet.gui.models.assign_dialog import AssignDialog
 from jetfleet.gui.models.dialog import ModelDialog
-from tests.support.user import cells
-
-
-def grid(window):
-    return [[text.split()[0].rstrip(":") for text in row] for row in cells(window.engines.ui.grid)]
+from tests.support.user import User
 
 
 def rebuild(user, button):
@@ -30,9 +27,9 @@ def test_assign_see_the_plan_and_rebuild(user, window, bench, make_host):
     for board in bench.fleet(hosts, "net")[:2]:
         edit_board(bench.lab, board, tags=["line"])
     bench.retrain("<b>other", seed=3)
-    page = window.engines.ui
+    page = window.engines
     user.go_to("Engines")
-    user.wait(lambda: grid(window) == [["–", "stale"]] * 3)
+    user.wait(lambda: user.engines() == [[NOT_ASSIGNED, "Not built"]] * 3)
 
     user.click_row(page.grid, 2, 0)
     user.click(page.assign_button)
@@ -47,7 +44,7 @@ def test_assign_see_the_plan_and_rebuild(user, window, bench, make_host):
     user.look("assign-dialog", dialog)
     targets.item(0, 1).setText("~/app/other.engine")
     user.finish(dialog)
-    user.wait(lambda: cells(page.grid) == [["stale: not built"] * 2] * 3)
+    user.wait(lambda: user.engines() == [["Not built"] * 2] * 3)
 
     gates = [host.hold_builds() for host in hosts]
     dialog = rebuild(user, page.rebuild_all_button)
@@ -57,7 +54,9 @@ def test_assign_see_the_plan_and_rebuild(user, window, bench, make_host):
     user.wait(lambda: dialog.ui.summary.text().startswith("6 builds."))
     dialog.ui.native.setChecked(False)
     user.finish(dialog)
-    user.wait(lambda: [sorted(row) for row in grid(window)] == [["building", "queued"]] * 3)
+    assert window.builds.isVisible() and window.builds.title.text() == "Rebuild all"
+    expected = [["Building", "Queued"], *[["Building", "Waiting"]] * 2]
+    user.wait(lambda: sorted(map(sorted, user.engines())) == expected)
     user.look("engines-building")
     window.close()
     question = user.answering("Go back", window.close)
@@ -69,7 +68,7 @@ def test_assign_see_the_plan_and_rebuild(user, window, bench, make_host):
     for gate in gates:
         gate.unlink()
     user.is_told("4 built, 2 copied")
-    user.wait(lambda: grid(window) == [["ready"] * 2] * 3)
+    user.wait(lambda: user.engines() == [["Ready"] * 2] * 3)
     assert (hosts[1].home / "app/other.engine").is_file()
 
     dialog = rebuild(user, page.rebuild_all_button)
@@ -80,16 +79,14 @@ def test_assign_see_the_plan_and_rebuild(user, window, bench, make_host):
     hosts[0].engine("net").write_text("altered")
     hosts[1].engine("net").unlink()
     user.choose(window.menuBar(), "Lab", "Scan boards")
-    user.wait(
-        lambda: [row[1] for row in cells(page.grid)[:2]] == ["stale: file altered", "stale: file missing"]
-    )
+    user.wait(lambda: [row[1] for row in user.engines()[:2]] == ["File altered", "File missing"])
     user.click_row(page.grid, 1, 1)
-    assert "Rebuild will copy from the cache" in page.details_text.text()
+    assert "Rebuild will copy from the cache" in page.details.message.detail
     user.look("engines")
-    user.finish(rebuild(user, page.rebuild_button))
-    user.wait(lambda: [row[1] for row in grid(window)] == ["stale", "ready", "ready"])
-    user.click(page.show_build_button)
-    user.wait(lambda: "Reused the engine" in window.builds.view.ui.verdict_text.text())
+    user.finish(rebuild(user, page.details.buttons.by_label["Rebuild…"]))
+    user.wait(lambda: [row[1] for row in user.engines()] == ["File altered", "Ready", "Ready"])
+    user.act_on_engines("Show build")
+    user.wait(lambda: "copy from" in window.builds.summary.text())
 
 
 def test_a_dropped_version_is_built_once_for_its_twins_and_rolled_back(
@@ -100,23 +97,22 @@ def test_a_dropped_version_is_built_once_for_its_twins_and_rolled_back(
     bench.add(make_host(), "spare")
     bench.sync()
     first = hosts[0].engine("net").read_bytes()
-    user.wait(lambda: grid(window) == [["ready"], ["ready"], ["–"]])
+    user.wait(lambda: user.engines() == [["Ready"], ["Ready"], [NOT_ASSIGNED]])
     user.drop(onnx_file(seed=7))
     user.finish(user.dialog(ModelDialog))
     user.is_told("1 built, 1 copied")
     assert hosts[0].engine("net").read_bytes() == hosts[1].engine("net").read_bytes() != first
 
     user.go_to("Engines")
-    user.click_row(window.engines.ui.grid, 0)
-    user.click(window.engines.ui.rollback_button)
+    user.click_row(window.engines.grid, 0)
+    user.act_on_engines("Roll back…")
     dialog = user.dialog(RollbackDialog)
     user.wait(lambda: dialog.choices)
-    assert dialog.choices[0][1].currentText().startswith("version 1")
+    assert dialog.choices[0][1].currentText().startswith("Version 1 · FP16 · ")
     user.look("rollback-dialog", dialog)
     user.finish(dialog)
-    user.wait(lambda: "rolled back" in cells(window.engines.ui.grid)[0][0])
+    user.wait(lambda: user.engines() == [["Ready, rolled back"], ["Ready"], [NOT_ASSIGNED]])
     assert hosts[0].engine("net").read_bytes() == first
-    assert grid(window) == [["ready"], ["ready"], ["–"]]
 
 
 def test_cancelling_ends_the_rebuild(user, window, bench, make_host):
@@ -124,13 +120,13 @@ def test_cancelling_ends_the_rebuild(user, window, bench, make_host):
     bench.fleet(hosts, "net")
     for host in hosts:
         host.hold_builds()
-    page = window.engines.ui
+    page = window.engines
     user.go_to("Engines")
-    user.wait(lambda: grid(window) == [["stale"]] * 2)
+    user.wait(lambda: user.engines() == [["Not built"]] * 2)
     user.finish(rebuild(user, page.rebuild_all_button))
-    user.wait(lambda: sorted(grid(window)) == [["building"], ["queued"]])
+    user.wait(lambda: sorted(user.engines()) == [["Building"], ["Waiting"]])
     page.grid.selectAll()
-    user.click_and_answer(page.cancel_button, "Cancel builds")
+    user.answering("Cancel builds", lambda: user.act_on_engines("Cancel builds…"))
     user.is_needed_for("2 engines are not built")
     assert [build.state for build in bench.store.builds.all()] == ["cancelled"]
 
@@ -147,7 +143,20 @@ def test_a_model_assigned_during_a_scan_is_checked_at_once(open_window, qtbot, b
         window_has_assignment.wait(30)
 
     monkeypatch.setattr(link, "scan", scan_and_assign)
-    grid = open_window(bench.lab).engines.ui.grid
-    qtbot.waitUntil(lambda: cells(grid) == [["stale: not checked"]], timeout=30_000)
+    user = User(qtbot, open_window(bench.lab))
+    qtbot.waitUntil(lambda: user.engines() == [["Not scanned yet"]], timeout=30_000)
     window_has_assignment.set()
-    qtbot.waitUntil(lambda: cells(grid) == [["stale: not built"]], timeout=20_000)
+    qtbot.waitUntil(lambda: user.engines() == [["Not built"]], timeout=20_000)
+
+
+def test_cancel_all_ends_the_run_and_starts_no_copy(user, window, bench, make_host):
+    hosts = [make_host(), make_host()]
+    bench.fleet(hosts, "net")
+    for host in hosts:
+        host.hold_builds()
+    user.go_to("Overview")
+    user.finish(rebuild(user, window.overview.rebuild_button))
+    user.wait(lambda: [build.state for build in window.bridge.snapshot.builds] == ["running"])
+    user.click_and_answer(window.builds.cancel_button, "Cancel all")
+    user.is_told("Rebuild cancelled")
+    assert [build.state for build in bench.store.builds.all()] == ["cancelled"]

@@ -110,7 +110,7 @@ def test_skipping_builds_the_rest_and_remembers_nothing(user, window, bench, hos
     assign(bench.store, tao().name, ["n0"])
     (rebuild := RebuildDialog(window.bridge, window, boards, None)).show()
     user.click_and_answer(rebuild.ui.ok_button, "Skip these builds")
-    user.is_told("Rebuild done")
+    user.is_told("Rebuild ended: 1 built")
     user.is_needed_for("Other accounts on n0 could see")
     assert [build.model for build in bench.store.builds.all()] == ["plain"]
     assert bench.store.logins.key_viewers() == {}
@@ -120,6 +120,6 @@ def test_removing_a_model_says_that_a_locked_keyring_keeps_its_key(user, window,
     tao()
     monkeypatch.setattr(SecretStore, "forget", lambda *_: False)
     user.go_to("Models")
-    user.click(window.models.ui.remove_button)
+    user.click(window.models.remove_button)
     answer(user, window, "Remove")
     user.is_told("may still have the key of net")

@@ -19,9 +19,9 @@ def log(user, window, tmp_path):
 
 
 def search(user, log, text):
-    user.fill(log.ui.search, text)
+    user.fill(log.header.search, text)
     user.wait(lambda: log.model.filter.text == text)
-    return [row[2] for row in cells(log.ui.table)]
+    return [row[2] for row in cells(log.table)]
 
 
 def test_a_search_matches_the_visible_text(user, log):
@@ -33,7 +33,7 @@ def test_the_position_is_kept_after_a_search(user, log):
     log.select_line(203)
     assert search(user, log, "zzz") == []
     search(user, log, "")
-    assert log.current_line == 203 and 150 < log.ui.table.rowAt(0) < 203
+    assert log.current_line == 203 and 150 < log.table.rowAt(0) < 203
 
 
 def test_next_error_skips_errors_that_the_search_hides(user, qtbot, log):
@@ -41,5 +41,5 @@ def test_next_error_skips_errors_that_the_search_hides(user, qtbot, log):
     search(user, log, "foo")
     log.window().activateWindow()
     user.wait(log.isActiveWindow)
-    qtbot.keyClick(log.ui.table, Qt.Key.Key_F8)
-    assert (log.current_line, log.ui.search.text()) == (205, "foo")
+    qtbot.keyClick(log.table, Qt.Key.Key_F8)
+    assert (log.current_line, log.header.search.text()) == (205, "foo")

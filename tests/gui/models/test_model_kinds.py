@@ -133,9 +133,9 @@ def test_the_python_builder_shows_its_progress(user, window, bench, host):
     host.wrap_trtexec("echo '[I] Progress 40%: Building engine > Timing tactics'; sleep 60")
     build = bench.start(bench.model(), bench.add(host))
     window.bridge.build_wanted.emit(build.id)
-    ui = window.builds.view.ui
-    user.wait(lambda: ui.progress.isVisible() and ui.progress.value() == 40)
-    assert ui.verdict_text.text() == "Building engine > Timing tactics."
+    callout = window.builds.view.callout
+    user.wait(lambda: callout.title.text() == "Building  ·  40%")
+    assert callout.detail.text().startswith("Building engine > Timing tactics.")
     user.look("build-progress")
 
 

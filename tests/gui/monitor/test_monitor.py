@@ -159,7 +159,7 @@ def test_root_is_asked_for_and_its_readings_then_appear(user, window, bench, hos
     )
 
 
-def test_a_capture_and_several_builds(user, window, bench, make_host, tmp_path):
+def test_a_dropped_capture_is_charted(user, window, tmp_path):
     (tmp_path / "stats.log").write_text("RAM 1000/3963MB (lfb 2x4MB) CPU [5%@1,off]\n" * 30)
     user.drop(tmp_path / "stats.log")
     dialog = user.dialog(ChartsDialog)
@@ -167,13 +167,3 @@ def test_a_capture_and_several_builds(user, window, bench, make_host, tmp_path):
     assert list(dialog.charts.by_title[MEMORY].curves["Largest free blocks"].values) == [8] * 30
     dialog.close()
     user.wait_for_dialogs_to_close(ChartsDialog)
-    model = bench.model()
-    for board in bench.fleet([make_host(build_seconds=1.5), make_host(ORIN_NANO, build_seconds=2.5)]):
-        bench.build(model, board)
-    user.go_to("Builds")
-    user.wait(lambda: len(window.builds.table.records) == 2)
-    window.builds.ui.list.selectAll()
-    user.click(window.builds.ui.compare_button)
-    dialog = user.dialog(ChartsDialog)
-    user.wait(lambda: len(dialog.charts.by_title[MEMORY].curves) == 2)
-    user.look("builds-overlaid", dialog)

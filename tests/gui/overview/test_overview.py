@@ -112,7 +112,7 @@ def test_an_entry_goes_when_its_cause_does_and_the_badge_counts_on_every_page(wi
     assert window.sidebar.pages["Overview"].badge == len(user.needs())
     user.is_needed_for("does not answer")
     card = window.overview.grid.cards[state.boards[0].id]
-    assert "Does not answer" in card.description and "unknown until the board is back" in card.description
+    assert "Does not answer" in card.description and "last seen: not built" in card.description
     user.look("overview-needs")
     user.solve("does not answer", "Details")
     assert window.pages.current_name == "Boards"

@@ -24,18 +24,18 @@ def test_sorting_filtering_and_the_next_start(
     for name, tags in (("nano-10", ["line"]), ("nano-2", ["line"]), ("<b>x", [])):
         board = describe_board(make_host().address, name, tags=tags)
         add_board(bench.lab, board, Answers(key_file=workshop.key, trust_new=True))
-    table = window.boards.ui.table
+    table = window.boards.table
     user.wait(lambda: len(cells(table)) == 3)
     table.sortByColumn(0, Qt.SortOrder.DescendingOrder)
     window.activateWindow()
     user.choose(window.menuBar(), "Go", "Find")
-    assert window.focusWidget() is window.boards.ui.search
-    user.fill(window.boards.ui.search, "@LINE nano")
+    assert window.focusWidget() is window.boards.search
+    user.fill(window.boards.search, "@LINE nano")
     assert [row[0] for row in cells(table)] == ["nano-10", "nano-2"]
     user.click_row(table, 0)
-    user.fill(window.boards.ui.search, "nothing")
+    user.fill(window.boards.search, "nothing")
     assert [each.text() for each in table.findChildren(QLabel) if each.isVisible()] == [NO_MATCH]
-    assert window.boards.ui.scan_button.isEnabled() and not window.boards.ui.more_button.isEnabled()
+    assert window.boards.scan_button.isEnabled() and not window.boards.more_button.isVisible()
     user.choose(window.menuBar(), "View", "Dark")
     user.go_to("Monitor")
     window.resize(1100, 650)
@@ -43,22 +43,25 @@ def test_sorting_filtering_and_the_next_start(
     window.bridge.settings.sync()
     with Lab(store) as lab:
         again = open_window(lab)
-        User(qtbot, again).wait(lambda: len(cells(again.boards.ui.table)) == 3)
-        assert [row[0] for row in cells(again.boards.ui.table)] == ["nano-10", "nano-2", "<b>x"]
-        assert again.monitor.isVisible() and (again.width(), again.height()) == (1100, 650)
+        assert again.monitor.isVisible()
+        again.pages.open("Boards")
+        User(qtbot, again).wait(lambda: len(cells(again.boards.table)) == 3)
+        assert [row[0] for row in cells(again.boards.table)] == ["nano-10", "nano-2", "<b>x"]
+        assert (again.width(), again.height()) == (1100, 650)
         assert again.palette().color(QPalette.ColorRole.Base).lightness() < 128
 
 
 def test_a_context_menu_offers_what_the_buttons_do(user, window, bench):
     bench.model()
     user.go_to("Models")
-    user.wait(lambda: window.models.table.selected())
-    window.models.ui.table.customContextMenuRequested.emit(QPoint(5, 5))
+    user.wait(lambda: window.models.selected)
+    window.models.list.customContextMenuRequested.emit(QPoint(5, 5))
     menu = QApplication.activePopupWidget()
     assert isinstance(menu, QMenu) and [each.text() for each in menu.actions()] == [
+        "Edit…",
         "Build…",
+        "Assign…",
         "Remove…",
-        "Add model…",
     ]
     menu.close()
 
