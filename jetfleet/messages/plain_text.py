@@ -9,7 +9,7 @@ _QUOTATION = re.compile(r"“([^”]*)”")
 _FLAG = r"(?<![\w-])--[A-Za-z]"
 _ASIDE_WITH_FLAG = re.compile(rf" \([^()]*{_FLAG}[^()]*\)")
 _FOR_A_TERMINAL = re.compile(rf"`|https?://|\b(?:with|use|run|give|Use|Give) {_FLAG}")
-_COMMAND = re.compile(rf"`|{_FLAG}")
+_COMMAND = re.compile(rf"`jetfleet |{_FLAG}")
 _BUILD_ID = re.compile(r"\b([Bb])uild [0-9a-f]{8}\b")
 _HASH = re.compile(r"\b[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}\b|\b(?=\d*[a-f])[0-9a-f]{12,}\b")
 _PATH = re.compile(r"(?<![\w:/])~?(?:/[^\s/“”]+){2,}/?")
@@ -38,9 +38,9 @@ def plain_detail(text: str | None) -> str:
 
 
 def without_commands(text: str) -> str:
-    """Leaves out the sentences that tell the user what to type. The window has a button instead."""
+    """Leaves out the sentences that name a jetfleet command or a flag. The window has a button instead."""
     kept = (each for each in _SENTENCE.findall(text) if not _COMMAND.search(each))
-    return "".join(kept).strip() or text
+    return without_backticks("".join(kept).strip() or text)
 
 
 def without_backticks(text: str) -> str:

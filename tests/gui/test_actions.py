@@ -74,7 +74,7 @@ def test_the_model_dialog_names_what_is_wrong(user, window, onnx_file, store):
     user.fill(dialog.form.shape_fields["images"], "1x3x64x64")
     user.click(dialog.ui.add_button)
     user.wait(lambda: window.models.isVisible() and window.models.selected)
-    assert window.models.selected.options.shapes == {"images": [1, 3, 64, 64]}
+    assert window.models.selected.options.shapes == {"images": [[1, 3, 64, 64]] * 3}
     user.look("models")
     user.click(window.models.remove_button)
     asked = user.answering("Remove", lambda: user.wait(lambda: window.findChildren(QMessageBox)))

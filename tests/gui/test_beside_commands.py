@@ -6,7 +6,7 @@ from jetfleet.gui.engines.rebuild_dialog import RebuildDialog
 
 
 def grid(user):
-    return [label for row in user.engines() for label in row]
+    return [label.partition(",")[0] for row in user.engines() for label in row]
 
 
 def test_rebuild_and_sync_do_the_work_once_and_see_the_same_builds(

@@ -156,7 +156,7 @@ def _check_accessibility(widget):
     if not isinstance(widget, QFileDialog):
         faults = [f"{each} has no name" for each in unnamed_controls(widget)]
         faults += [f"Tab skips {each}" for each in unreachable_controls(widget)]
-        open("/tmp/a11y.txt", "a").write("".join(f"{type(widget).__name__}: {e}\n" for e in faults))
+        assert not faults
 
 
 def cells(view):

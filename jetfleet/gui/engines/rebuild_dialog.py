@@ -47,8 +47,6 @@ class RebuildDialog(SudoDialog):
         self._table = RecordTable(
             self.ui.steps, _columns(bridge), key=lambda cell: cell.board.id + cell.model.name, widest=170
         )
-        self.ui.steps.setAccessibleName("The plan")
-        self.ui.remarks.setAccessibleName("Remarks")
         for box in (self.ui.native, self.ui.take_over):
             box.toggled.connect(self._plan)
         self.ui.ok_button.clicked.connect(self._confirm)

@@ -30,7 +30,8 @@ def scene(bench, monkeypatch):
 
 
 @pytest.fixture
-def page(scene, window):
+def page(scene, user, window):
+    user.wait(lambda: window.bridge.snapshot.builds == scene.store.builds.all())
     window.resize(1366, 768)
     return window.pages.open("Builds")
 

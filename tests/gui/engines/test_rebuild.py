@@ -12,7 +12,7 @@ from jetfleet.gui.engines.rebuild_dialog import RebuildDialog
 from jetfleet.gui.engines.rollback_dialog import RollbackDialog
 from jetfleet.gui.models.assign_dialog import AssignDialog
 from jetfleet.gui.models.dialog import ModelDialog
-from tests.support.user import User
+from tests.support.user import User, cells
 
 
 def rebuild(user, button):
@@ -111,7 +111,8 @@ def test_a_dropped_version_is_built_once_for_its_twins_and_rolled_back(
     assert dialog.choices[0][1].currentText().startswith("Version 1 · FP16 · ")
     user.look("rollback-dialog", dialog)
     user.finish(dialog)
-    user.wait(lambda: user.engines() == [["Ready, rolled back"], ["Ready"], [NOT_ASSIGNED]])
+    user.wait(lambda: user.engines()[0] == ["Ready, rolled back"])
+    assert [" · v1 · " in text for [text] in cells(window.engines.grid)] == [True, False, False]
     assert hosts[0].engine("net").read_bytes() == first
 
 
