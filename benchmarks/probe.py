@@ -7,9 +7,6 @@ from functools import partial
 from itertools import pairwise
 from pathlib import Path
 
-from PySide6.QtCore import QTimer
-from PySide6.QtWidgets import QApplication
-
 TICK_MS = 4
 
 
@@ -18,6 +15,8 @@ def resident_mb(process="/proc/self"):
 
 
 def leave_once_filled(window):
+    from PySide6.QtCore import QTimer
+
     def look():
         if window.bridge.snapshot.boards:
             window.grab()
@@ -28,6 +27,8 @@ def leave_once_filled(window):
 
 def report_delays(window):
     """Once every board streams, twenty seconds on each page, so that what happens each minute is seen."""
+    from PySide6.QtCore import QTimer
+
     from jetfleet.gui.shell.pages import PAGES
 
     bridge, ticks, shown = window.bridge, [], []
@@ -64,19 +65,33 @@ def report_delays(window):
     wait()
 
 
-def main():
-    from jetfleet.cli.main import main as jetfleet
+def watch_event_loop(watch):
+    from PySide6.QtWidgets import QApplication
 
-    watch, run_loop = globals()[sys.argv.pop()], QApplication.exec
+    run_loop = QApplication.exec
 
     def watched_loop(_):
-        # Not before, or it would be imported under other settings than the command's.
         from jetfleet.gui.shell.main_window import MainWindow
 
         watch(next(each for each in QApplication.topLevelWidgets() if isinstance(each, MainWindow)))
         run_loop()
 
     QApplication.exec = watched_loop
+
+
+def main():
+    from jetfleet.cli import window
+    from jetfleet.cli.main import main as jetfleet
+
+    watch, window_problem = globals()[sys.argv.pop()], window.window_problem
+
+    def check_and_watch():
+        # The order of the imports changes their time, so nothing is imported before the command does it.
+        problem = window_problem()
+        watch_event_loop(watch)
+        return problem
+
+    window.window_problem = check_and_watch
     jetfleet()
 
 

@@ -46,9 +46,9 @@ def main():
     with lab_of(BOARDS) as (workshop, bench, hosts):
         measure_agent(bench, hosts[0])
         model = bench.model(path=write_samples(workshop.folder / "models")["classifier"])
-        for number, host in enumerate(hosts[:BUILDING]):
+        for host in hosts[:BUILDING]:
             host.wrap_trtexec(VERBOSE)
-            bench.start(model, bench.store.boards.select([f"board-{number}"])[0])
+        bench.api.build(model, [f"board-{number}" for number in range(BUILDING)], detach=True)
         for board in bench.store.boards.all():
             bench.lab.disconnect(board.id)
         print(f"{BOARDS} boards streaming, {BUILDING} building", flush=True)

@@ -8,6 +8,7 @@ from jetfleet.boards.environment import Environment
 from jetfleet.boards.facts import Hardware
 from jetfleet.boards.stack import Stack
 from jetfleet.boards.status import Status
+from jetfleet.errors import LoginError, UnknownHostKeyError
 
 # In these states, the board may have been reflashed or replaced.
 NEEDS_REVIEW = ("key-changed", "different-board")
@@ -78,3 +79,10 @@ class Board:
         The last has the highest priority.
         """
         return [*(f"@{tag}" for tag in reversed(self.tags)), self.id]
+
+
+def awaits_first_login(board: Board) -> bool:
+    """Returns whether the board has answered, and its first login needs the user's input."""
+    if board.state == UnknownHostKeyError.state:
+        return board.problem is not None
+    return board.state == LoginError.state and board.seen_at is None

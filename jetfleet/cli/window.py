@@ -5,6 +5,7 @@ import faulthandler
 import gc
 import os
 import sys
+from importlib import import_module
 from pathlib import Path
 
 from jetfleet import __version__
@@ -20,6 +21,9 @@ NO_DISPLAY = "There is no display to open the window on."
 def open_window() -> None:
     # Start-up creates no garbage, and afterwards the window runs the garbage collector itself.
     gc.disable()
+    # Once PySide is loaded, it reads the source of every module that is imported. These are most of them.
+    for name in ("sqlalchemy.dialects.sqlite", "jetfleet.api.lab_api", "jetfleet.fleet.monitoring.watcher"):
+        import_module(name)
     if problem := window_problem():
         raise InputError(
             f"{problem}\nThe commands work without the window. Run `jetfleet --help` to list them."

@@ -6,20 +6,12 @@ Examples are a board that was switched off when it was imported, and a board tha
 from collections.abc import Mapping
 from dataclasses import replace
 
-from jetfleet.boards.board import Board
-from jetfleet.errors import JetfleetError, LoginError, SecretNeededError, UnknownHostKeyError
+from jetfleet.errors import JetfleetError, SecretNeededError
 from jetfleet.fleet.boards.inventory import log_in_again
 from jetfleet.fleet.connection.login import Answers
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.parallel import partition_results
 from jetfleet.ssh.credentials import PASSWORD
-
-
-def awaits_first_login(board: Board) -> bool:
-    """Returns whether the board has answered, and its first login needs the user's input."""
-    if board.state == UnknownHostKeyError.state:
-        return board.problem is not None
-    return board.state == LoginError.state and board.seen_at is None
 
 
 def log_in_to_all(

@@ -31,6 +31,8 @@ from jetfleet.ssh.agent import protocol
 # This is long enough for a reboot or a network change, but a script does not wait forever.
 OFFLINE_TIMEOUT_S = 600
 _LONG_POLL_S = 1
+# A long build's output is fetched in fewer, larger pieces. A short job is not delayed.
+_LONG_BUILD_S, _PAUSE_S = 10, 0.4
 # The board sends up to 1 MB of a file in one reply, so a much smaller reply means there is no more.
 _CAUGHT_UP_BYTES = 512 << 10
 
@@ -114,6 +116,8 @@ def advance(lab: Lab, build_id: str, until: Until, timeout_s: float) -> Build:
                     lab.publish(Activity(build_id, None))
                 if is_caught_up and until is Until.CAUGHT_UP:
                     break
+                if is_caught_up and phase == "running" and _is_long(build):
+                    lab.closing.wait(_PAUSE_S)
             backoff.reset()
         except OfflineError as error:
             log_ignored(error, f"following build {build.short_id}")
@@ -124,6 +128,11 @@ def advance(lab: Lab, build_id: str, until: Until, timeout_s: float) -> Build:
             if not backoff.wait():
                 raise
     return lab.store.builds.get(build_id)
+
+
+def _is_long(build: Build) -> bool:
+    has_run_s = time.time() - build.started_at if build.started_at else 0
+    return has_run_s > _LONG_BUILD_S and not build.cancel_requested
 
 
 def _start(lab: Lab, build_id: str) -> None:

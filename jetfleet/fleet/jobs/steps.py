@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from jetfleet.builders.workspace import workspace_of
 from jetfleet.text import printable
@@ -28,7 +29,7 @@ class Step:
     ending: str = ""
     is_retried: bool = False
 
-    @property
+    @cached_property
     def workspace_mb(self) -> int | None:
         return workspace_of(self.command.split()) if self.is_building else None
 

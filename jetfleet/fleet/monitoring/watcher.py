@@ -13,7 +13,6 @@ from jetfleet.app_log import log, log_ignored
 from jetfleet.boards.board import Board
 from jetfleet.errors import InputError, JetfleetError, UnusableBoardError, describe
 from jetfleet.fleet.backoff import Backoff
-from jetfleet.fleet.builds.lifecycle import Until, advance
 from jetfleet.fleet.events import Activity, Notice, Snapshot
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.monitoring.alerts import alerts_between
@@ -32,6 +31,8 @@ _WAIT_FACTOR, _ROUTINE_WAIT_FACTOR = 2, 30
 # This much CPU time causes no wait.
 _CHEAP_S = 0.03
 _RESCAN_EVERY_S = 60
+# Each snapshot costs the window some work, so routine scans are gathered for this long for each board.
+_GATHERING_S = 0.05
 _PAUSE_AFTER_FAULT_S = 5
 _WORTH_RETRYING = ("online", "offline", "unknown")
 
@@ -55,6 +56,8 @@ class Watcher:
         self._state: LabState | None = None
         self._snapshot: Snapshot | None = None
         self._snapshot_due = self._routine_due = math.inf
+        # Until this time, routine scans cause no snapshot, unless the user asked for them.
+        self._quiet_until = 0.0
 
     def run(self) -> None:
         # The first snapshot comes before the workers start, so that the window fills its tables sooner.
@@ -67,6 +70,11 @@ class Watcher:
                 if self._snapshot:
                     self._start_workers(self._snapshot)
             self._lab.closing.wait(_WAIT_FACTOR * _cpu_time_since(began))
+
+    def publish_scans(self) -> None:
+        """Publishes the latest scans without gathering more. Call this after a scan that the user awaits."""
+        self._quiet_until = 0
+        self.work_ended.set()
 
     def _await_next_look(self) -> bool:
         self.work_ended.wait(_LOOK_EVERY_S)
@@ -81,10 +89,12 @@ class Watcher:
             is_routine = self._state is not None and _only_readings_differ(self._state, state)
             self._snapshot_due = min(self._snapshot_due, self._routine_due if is_routine else 0)
             self._revision, self._state = revision, state
-        if self._state and time.monotonic() >= self._snapshot_due:
+        due = self._snapshot_due and max(self._snapshot_due, self._quiet_until)
+        if self._state and time.monotonic() >= due:
             began = time.thread_time()
             self._publish(self._state)
             self._snapshot_due = math.inf
+            self._quiet_until = time.monotonic() + _GATHERING_S * len(self._state.boards)
             self._routine_due = time.monotonic() + _ROUTINE_WAIT_FACTOR * _cpu_time_since(began)
 
     def _publish(self, state: LabState) -> None:
@@ -181,6 +191,8 @@ class Watcher:
                 self._lab.closing.wait(_PAUSE_AFTER_FAULT_S if self._lab.is_connected(board_id) else 0)
 
     def _follow_build(self, build_id: str) -> None:
+        from jetfleet.fleet.builds.lifecycle import Until, advance  # The window starts sooner without it.
+
         try:
             advance(self._lab, build_id, Until.ENDED, timeout_s=float("inf"))
         except UnusableBoardError as error:

@@ -62,6 +62,11 @@ def scan_boards(bridge: Bridge, boards: list[Board] | None = None) -> None:
         answered = sum(not board.error for board in scanned)
         bridge.status.emit(f"{answered} of {counted(len(scanned), 'board')} answered.")
 
+    def scan(chosen: list[Board]) -> list["BoardInfo"]:
+        scanned = bridge.api.scan(chosen)
+        bridge.watcher.publish_scans()
+        return scanned
+
     boards = bridge.snapshot.boards if boards is None else boards
     bridge.status.emit(f"Scanning {counted(len(boards), 'board')}…")
-    bridge.run(partial(bridge.api.scan, boards), report)
+    bridge.run(partial(scan, boards), report)

@@ -4,9 +4,8 @@ from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
-from jetfleet.boards.board import Board
+from jetfleet.boards.board import Board, awaits_first_login
 from jetfleet.errors import DifferentBoardError, HostKeyChangedError, LoginError
-from jetfleet.fleet.boards.bulk_login import awaits_first_login
 from jetfleet.gui.boards.actions import edit_board, log_in, review_host_keys
 from jetfleet.gui.boards.lab_actions import scan_boards
 from jetfleet.gui.core.bridge import Bridge

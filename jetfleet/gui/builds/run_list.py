@@ -41,6 +41,8 @@ class RunList(QTableView):
         super().__init__()
         self._bridge = bridge
         self.rows = ListRows(bridge)
+        # What each row showed when it was last painted.
+        self.painted: dict[int, RowLook] = {}
         self._words: Sequence[str] = ()
         self._is_arranging = False
         self._model = _Model(self.rows, self)
@@ -93,7 +95,9 @@ class RunList(QTableView):
             self.updateGeometries()
             self.verticalScrollBar().setValue((now_at(top) or 0) if top > 0 else 0)
             self._is_arranging = False
-        self.viewport().update()
+            self.painted.clear()
+            self.viewport().update()
+        self._repaint_changed_rows()
 
     def select(self, subject_id: str) -> bool:
         """Selects a run or a build, and returns whether it is in the list."""
@@ -156,7 +160,13 @@ class RunList(QTableView):
 
     def _show_progress(self) -> None:
         if self._bridge.active_builds and self.isVisible():
-            self.viewport().update()
+            self._repaint_changed_rows()
+
+    def _repaint_changed_rows(self) -> None:
+        last = self.rowAt(self.viewport().height())
+        for place in range(max(0, self.rowAt(0)), len(self.rows.rows) if last < 0 else last + 1):
+            if place in self.painted and self.rows.look_of(self.rows.rows[place]) != self.painted[place]:
+                self.update(self._model.index(place, 0))
 
 
 def _depth(row: Row) -> int:
@@ -191,7 +201,7 @@ class _Model(QAbstractTableModel):
 class _Delegate(QStyledItemDelegate):
     def __init__(self, view: RunList) -> None:
         super().__init__(view)
-        self._rows = view.rows
+        self._rows, self._painted = view.rows, view.painted
 
     def paint(self, painter: QPainter, option: QStyleOptionViewItem, index: Index) -> None:
         area, state, flags = QRectF(option.rect).adjusted(0, 1, 0, -1), option.state, QStyle.StateFlag
@@ -206,7 +216,8 @@ class _Delegate(QStyledItemDelegate):
             painter.setPen(QPen(colour(Tone.BUSY), 1))
             painter.setBrush(Qt.BrushStyle.NoBrush)
             painter.drawRoundedRect(area.adjusted(0.5, 0.5, -0.5, -0.5), CONTROL_RADIUS, CONTROL_RADIUS)
-        _draw_row(painter, area, self._rows.look_of(self._rows.rows[index.row()]))
+        look = self._painted[index.row()] = self._rows.look_of(self._rows.rows[index.row()])
+        _draw_row(painter, area, look)
         painter.restore()
 
 

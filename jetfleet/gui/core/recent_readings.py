@@ -36,7 +36,7 @@ GPU = Gauge(
 )
 HEAT = Gauge(
     "Heat",
-    lambda each: each.hottest_c and (each.hottest_c - 20) / 80,
+    lambda each: (hottest := each.hottest_c) and (hottest - 20) / 80,
     lambda each: f"{each.hottest_c:.0f} °C",
 )
 SWAP = Gauge(

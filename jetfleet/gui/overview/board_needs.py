@@ -7,9 +7,8 @@ from functools import partial
 from PySide6.QtCore import QObject, Signal
 from PySide6.QtWidgets import QWidget
 
-from jetfleet.boards.board import Board
+from jetfleet.boards.board import Board, awaits_first_login
 from jetfleet.errors import LoginError
-from jetfleet.fleet.boards.bulk_login import awaits_first_login
 from jetfleet.fleet.events import Snapshot
 from jetfleet.gui.boards.actions import log_in
 from jetfleet.gui.boards.lab_actions import scan_boards

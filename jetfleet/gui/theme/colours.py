@@ -1,6 +1,7 @@
 """The window's colours, named by their meaning. Each has a value for the light and for the dark theme."""
 
 from enum import Enum
+from functools import cache
 
 from PySide6.QtGui import QColor, QGuiApplication
 
@@ -60,15 +61,24 @@ _TONE_BY_STATE = {
 }
 
 
+@cache
 def is_dark() -> bool:
+    """Each call into Qt may have to wait for a worker thread, so `apply_theme` clears this cache instead."""
     return QGuiApplication.palette().base().color().lightness() < 128
 
 
 def colour(name: Colour, alpha: int = 255) -> QColor:
-    """Returns the colour's value in the current theme. Ask at each paint, because the theme can change."""
-    chosen = QColor(name.value[is_dark()])
-    if alpha != 255:
-        chosen.setAlpha(alpha)
+    """Returns the colour's value in the current theme. Ask at each paint, because the theme can change.
+
+    The value is shared, so copy it before you change it.
+    """
+    return _shared_colour(name.value[is_dark()], alpha)
+
+
+@cache
+def _shared_colour(value: str, alpha: int) -> QColor:
+    chosen = QColor(value)
+    chosen.setAlpha(alpha)
     return chosen
 
 

@@ -1,6 +1,6 @@
 """Draws the window's common shapes, for delegates and widgets that paint themselves."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 
 from PySide6.QtCore import QPointF, QRectF, Qt
 from PySide6.QtGui import QPainter, QPen
@@ -15,10 +15,12 @@ LEFT, RIGHT, CENTRE = (
 )
 
 
+@lru_cache(maxsize=4096)
 def text_width(text: str, style: TextStyle = TextStyle.BODY) -> int:
     return metrics(style).horizontalAdvance(text)
 
 
+@cache
 def line_height(style: TextStyle = TextStyle.BODY) -> int:
     return metrics(style).height()
 

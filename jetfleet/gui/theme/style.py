@@ -13,7 +13,7 @@ from PySide6.QtGui import QColor, QPalette
 from PySide6.QtWidgets import QApplication, QWidget
 
 from jetfleet.gui.theme import spacing
-from jetfleet.gui.theme.colours import TINT, Colour, Surface, Tone, colour
+from jetfleet.gui.theme.colours import TINT, Colour, Surface, Tone, colour, is_dark
 from jetfleet.gui.theme.fonts import TextStyle, choose_body_font
 from jetfleet.resource_files import read_resource
 
@@ -66,6 +66,8 @@ def apply_theme(name: str) -> None:
     # Some platforms ignore setColorScheme, so the palette is set here too.
     palette = _palette(name == "Dark" or (name != "Light" and hints.colorScheme() == Qt.ColorScheme.Dark))
     if palette != QApplication.palette() or not application.styleSheet():
+        # Qt stores the palette before it tells any widget, so the next answer is for the new one.
+        is_dark.cache_clear()
         QApplication.setPalette(palette)
         application.setStyleSheet(_style_sheet())
 
@@ -98,12 +100,12 @@ def _restyle(widget: QWidget, name: str, value: str | None) -> None:
             widget.update()
 
 
-def _palette(is_dark: bool) -> QPalette:
-    palette = QPalette(QColor(Surface.RAISED.value[is_dark]), QColor(Surface.PAGE.value[is_dark]))
+def _palette(for_dark: bool) -> QPalette:
+    palette = QPalette(QColor(Surface.RAISED.value[for_dark]), QColor(Surface.PAGE.value[for_dark]))
     for role, name in _PALETTE.items():
-        palette.setColor(role, QColor(name.value[is_dark]))
+        palette.setColor(role, QColor(name.value[for_dark]))
     for role in _TEXT_ROLES:
-        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(Surface.DISABLED.value[is_dark]))
+        palette.setColor(QPalette.ColorGroup.Disabled, role, QColor(Surface.DISABLED.value[for_dark]))
     return palette
 
 

@@ -57,3 +57,16 @@ def test_it_looks_at_once_when_work_has_ended(lab, monkeypatch):
     lab.closing.set()
     watcher.work_ended.set()
     running.result(60)
+
+
+def test_routine_scans_are_gathered_unless_the_user_waits_for_them(lab, monkeypatch):
+    monkeypatch.setattr(watch, "_GATHERING_S", 3600)
+    monkeypatch.setattr(watch, "_cpu_time_since", lambda _: 0)
+    watcher = watch.Watcher(lab)
+    watcher.look()
+    rescan(lab.store, ram_available_mb=123)
+    watcher.look()
+    assert len(lab.snapshots()) == 1
+    watcher.publish_scans()
+    watcher.look()
+    assert lab.snapshots()[1].boards[0].status.ram_available_mb == 123
