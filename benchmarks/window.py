@@ -43,7 +43,11 @@ def measure_agent(bench, host):
 
 
 def main():
+    # Real boards do not run on the desktop's processor. These inherit one core, and leave it the others.
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
     with lab_of(BOARDS) as (workshop, bench, hosts):
+        os.sched_setaffinity(0, cores)
         measure_agent(bench, hosts[0])
         model = bench.model(path=write_samples(workshop.folder / "models")["classifier"])
         for host in hosts[:BUILDING]:
