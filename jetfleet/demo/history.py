@@ -7,6 +7,7 @@ import math
 import re
 import time
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -19,6 +20,8 @@ from jetfleet.builders.build_record import Build
 from jetfleet.demo.sample_models import write_large_model, write_retrained_detector
 from jetfleet.demo.simulated_board import SimulatedBoard
 from jetfleet.demo.tools.tegrastats import Readings
+from jetfleet.diagnosis.figures import Figures
+from jetfleet.store.codec import encode
 from jetfleet.store.db import tables
 from jetfleet.store.store import Store
 
@@ -68,11 +71,17 @@ def _date_back(store: Store, boards: Mapping[str, SimulatedBoard], by_s: float) 
         revision = sa.select(tables.lab.c.revision).scalar_subquery()
         connection.execute(tables.builds.update().values(revision=revision))
         for build in recent:
+            values = {"figures": encode(_with_energy(build.figures, boards[build.board]), Figures)}
             if build.is_native and build.attempts:
-                values = _slowed_down(store, build, boards[build.board].build_seconds)
-                connection.execute(
-                    tables.builds.update().where(tables.builds.c.id == build.id).values(values)
-                )
+                values |= _slowed_down(store, build, boards[build.board].build_seconds)
+            connection.execute(tables.builds.update().where(tables.builds.c.id == build.id).values(values))
+
+
+def _with_energy(figures: Figures, board: SimulatedBoard) -> Figures:
+    """Adds the energy, because a timed run that is sped up ends before tegrastats has read the power."""
+    [sample] = parse_samples(Readings(board.settings).line(0, 1, 0))
+    power_mw, rate = sample.total_power_mw, figures.inferences_per_s
+    return replace(figures, energy_mj=power_mw / rate) if power_mw and rate else figures
 
 
 def _slowed_down(store: Store, build: Build, wanted_s: float) -> dict[str, Any]:

@@ -10,6 +10,7 @@ from PySide6.QtWidgets import QStyle, QStyledItemDelegate, QStyleOptionViewItem
 from jetfleet.boards.telemetry.tegrastats import Sample
 from jetfleet.gui.boards.rows import ENGINES, LOAD, MEMORY, NAME, STATE, TAGS, Row
 from jetfleet.gui.core.recent_readings import RecentReadings
+from jetfleet.gui.core.words import memory_text
 from jetfleet.gui.theme.colours import Hue, Surface, Tone, colour, is_dark
 from jetfleet.gui.theme.fonts import TextStyle, metrics
 from jetfleet.gui.theme.icons import TONE_ICONS, draw_icon
@@ -35,10 +36,6 @@ _WIDEST_MEMORY, _WIDEST_GPU, _WIDEST_HEAT = "30.3 of 30.3 GB", "100%", "100 °C"
 _USUAL_STATE = "Building peoplenet-v2"
 _MEASURED_TEXTS = 3
 _SELECTED = QStyle.StateFlag.State_Selected
-
-
-def memory_text(sample: Sample) -> str:
-    return f"{sample.ram_used_mb / 1024:.1f} of {sample.ram_total_mb / 1024:.1f} GB"
 
 
 def wanted_width(column: Column[Row], rows: Sequence[Row]) -> int:

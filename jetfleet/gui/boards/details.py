@@ -10,9 +10,9 @@ from PySide6.QtWidgets import QFrame, QScrollArea, QWidget
 from jetfleet.boards.board import Board
 from jetfleet.errors import describe
 from jetfleet.gui.boards.fact_list import FactList
-from jetfleet.gui.boards.plain_words import last_seen_text
 from jetfleet.gui.boards.problems import problem_of
 from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.core.words import last_seen_text
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.fonts import TextStyle
 from jetfleet.gui.theme.painting import text_width

@@ -9,8 +9,8 @@ from PySide6.QtWidgets import QWidget
 from jetfleet.boards.board import Board
 from jetfleet.errors import JetfleetError, LoginError, OfflineError, SecretNeededError, UnknownHostKeyError
 from jetfleet.fleet.connection.login import Answers
-from jetfleet.gui.boards.plain_words import state_words
 from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.core.words import state_words
 from jetfleet.gui.theme.colours import Tone, state_tone
 from jetfleet.gui.widgets.checkbox_table import CheckboxRow, CheckboxTable
 from jetfleet.gui.widgets.login_dialog import LoginDialog

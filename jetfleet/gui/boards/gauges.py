@@ -4,8 +4,8 @@ from PySide6.QtCore import QPointF, QRectF, Qt, QTimer
 from PySide6.QtGui import QHideEvent, QPainter, QPaintEvent, QPen, QShowEvent
 from PySide6.QtWidgets import QWidget
 
-from jetfleet.gui.boards.cells import memory_text
 from jetfleet.gui.core.recent_readings import GAUGES, Gauge, RecentReadings
+from jetfleet.gui.core.words import memory_text
 from jetfleet.gui.theme.colours import Hue, Tone, colour
 from jetfleet.gui.theme.fonts import TextStyle
 from jetfleet.gui.theme.painting import CENTRE, RIGHT, draw_card, draw_text, line_height

@@ -16,6 +16,7 @@ from jetfleet.gui.boards.click_guard import ClickGuard
 from jetfleet.gui.boards.restorer import Failures, Restorer
 from jetfleet.gui.boards.review_row import ReviewRow
 from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.core.words import names_of
 from jetfleet.gui.theme.painting import line_height, text_width
 from jetfleet.gui.theme.spacing import PADDING
 from jetfleet.gui.widgets.controls import STRETCH, column, rule
@@ -92,7 +93,7 @@ class TrustDialog(LoginDialog):
     def review(self, boards: Sequence[Board]) -> None:
         """Reads the keys that these boards show now."""
         self._is_working = True
-        message = f"Looking for {texts.names_of(boards)} at the lab’s addresses…"
+        message = f"Looking for {names_of(boards)} at the lab’s addresses…"
         self.ask(partial(self.bridge.api.review_host_keys, boards), self._on_reviewed, message)
 
     def resume(self, reviews: Sequence[Review], failures: Failures) -> None:
@@ -167,7 +168,7 @@ class TrustDialog(LoginDialog):
 
     def _heading(self, reviews: Sequence[Review]) -> str:
         rows = [*self.rows.values()]
-        names = texts.names_of([each.board for each in rows])
+        names = names_of([each.board for each in rows])
         if all(isinstance(each.failure, DifferentBoardError) for each in rows):
             return f"A different board may have the address of {names}"
         if all(each.failure for each in rows):
@@ -237,7 +238,7 @@ class TrustDialog(LoginDialog):
         self._logins |= {board.id: login for board in boards}
         self._is_working = True
         work = self._restorer.begin(self.parentWidget() or self, reviews, answers, user, adopt)
-        self.work(work, self._on_tried, f"Logging in to {texts.names_of(boards)}…")
+        self.work(work, self._on_tried, f"Logging in to {names_of(boards)}…")
 
     def _on_ended(self, tried_ids: set[str], trusted_ids: set[str]) -> None:
         self._keep_only(self.rows.keys() - trusted_ids)

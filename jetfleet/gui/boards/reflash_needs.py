@@ -19,6 +19,7 @@ from jetfleet.gui.boards.actions import review_host_keys
 from jetfleet.gui.boards.click_guard import ClickGuard
 from jetfleet.gui.boards.restorer import Failures, Restorer
 from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.core.words import names_of
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.callout import Message, Offer
 from jetfleet.gui.widgets.page import dotted
@@ -64,7 +65,7 @@ class ReflashNeeds(QObject):
         if busy := [each.board for each in self._restorer.busy.values()]:
             detail = "jetfleet checks the serial number and installs its SSH key. Then the rebuild starts."
             working = Message(
-                Tone.BUSY, f"Logging in to {texts.names_of(busy)}…", detail, [Offer("Details"), Offer(_TRUST)]
+                Tone.BUSY, f"Logging in to {names_of(busy)}…", detail, [Offer("Details"), Offer(_TRUST)]
             )
             entries["restoring" if boards else "reflash"] = working
         if others := self._in_state(DifferentBoardError.state):
@@ -116,11 +117,11 @@ class ReflashNeeds(QObject):
             if self._outdated_keys.get(each.board.id) not in (None, each.shown and each.shown.fingerprint)
         ]
         if again:
-            return f"{texts.names_of(again)} showed yet another new host key, so nothing was sent"
+            return f"{names_of(again)} showed yet another new host key, so nothing was sent"
         return texts.headline(reviews)
 
     def _different_board_message(self, boards: list[Board]) -> Message:
-        title = f"A different board may have the address of {texts.names_of(boards)}"
+        title = f"A different board may have the address of {names_of(boards)}"
         detail = "\n".join(without_commands(board.problem or "") for board in boards)
         offers = [
             Offer("Details", partial(self._bridge.board_wanted.emit, boards[0].id)),

@@ -8,14 +8,10 @@ from operator import add
 from typing import TYPE_CHECKING
 
 from jetfleet.boards.board import Board
-from jetfleet.text import listed
+from jetfleet.gui.core.words import names_of
 
 if TYPE_CHECKING:
     from jetfleet.fleet.boards.reflash import Review
-
-
-def names_of(boards: Sequence[Board]) -> str:
-    return listed([board.name for board in boards])
 
 
 def question(boards: Sequence[Board]) -> str:

@@ -5,8 +5,8 @@ from functools import partial
 
 from jetfleet.boards.board import NEEDS_REVIEW, Board
 from jetfleet.fleet.events import Snapshot
-from jetfleet.gui.boards.plain_words import state_words
 from jetfleet.gui.core.recent_readings import RecentReadings
+from jetfleet.gui.core.words import state_words
 from jetfleet.gui.theme.colours import Tone, state_tone
 from jetfleet.gui.widgets.record_table import Column
 from jetfleet.messages import boards_and_builds as wording

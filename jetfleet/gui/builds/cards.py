@@ -5,10 +5,11 @@ from dataclasses import dataclass, field
 from jetfleet.boards.board import Board
 from jetfleet.builders.build_record import Build
 from jetfleet.fleet.jobs.course import Course
-from jetfleet.gui.builds.run_state import build_tone, when_text
+from jetfleet.gui.builds.run_state import build_tone
 from jetfleet.gui.builds.status_text import progress_tone
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.build_progress import Progress, elapsed_seconds, progress_of, time_left_text
+from jetfleet.gui.core.words import when_text
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.page import dotted
 from jetfleet.messages.verdicts import verdict_of

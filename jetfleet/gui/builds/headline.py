@@ -1,9 +1,10 @@
 """The headline and the line of figures of one build."""
 
 from jetfleet.builders.build_record import Build
-from jetfleet.gui.builds.run_state import kind_of, when_text
+from jetfleet.gui.builds.run_state import kind_of
 from jetfleet.gui.builds.status_text import progress_tone
 from jetfleet.gui.core.build_progress import Progress, time_left_text
+from jetfleet.gui.core.words import when_text
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.icons import WAITING_ICON
 from jetfleet.gui.widgets.callout import Message

@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from jetfleet.builders.build_record import Build
-from jetfleet.gui.builds.run_state import RunState, by_board, kind_of, when_text
+from jetfleet.gui.builds.run_state import RunState, by_board, kind_of
 from jetfleet.gui.builds.status_text import build_status, ended_text, planned_text
 from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.core.words import when_text
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.icons import TONE_ICONS, WAITING_ICON
 from jetfleet.gui.widgets.page import dotted

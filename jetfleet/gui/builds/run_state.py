@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from datetime import date, datetime
 from functools import cached_property
 
 from jetfleet.builders.build_record import Build
@@ -139,12 +138,3 @@ def _state_word(build: Build) -> str:
     if build.state == "running":
         return "building" if build.is_native else "testing"
     return "waiting" if build.state == "queued" else build.state
-
-
-def when_text(at: float) -> str:
-    """Returns `14:02` for today, and otherwise `yesterday 14:02`, `30 Dec 14:02` or `30 Dec 2025`."""
-    moment = datetime.fromtimestamp(at)
-    days = (date.today() - moment.date()).days
-    if days in (0, 1):
-        return f"{'yesterday ' if days else ''}{moment:%H:%M}"
-    return f"{moment.day} {moment:%b %H:%M}" if abs(days) < 300 else f"{moment.day} {moment:%b %Y}"

@@ -12,7 +12,7 @@ from jetfleet.gui.builds.card_grid import CardGrid
 from jetfleet.gui.builds.cards import Subject
 from jetfleet.gui.builds.chip_line import ChipLine
 from jetfleet.gui.builds.folded_offers import folded_fixes
-from jetfleet.gui.builds.run_state import RunState, when_text
+from jetfleet.gui.builds.run_state import RunState
 from jetfleet.gui.builds.run_summary import (
     copy_chips,
     first_failures,
@@ -24,6 +24,7 @@ from jetfleet.gui.builds.run_summary import (
 )
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.build_progress import seconds_left_for, time_left_text
+from jetfleet.gui.core.words import when_text
 from jetfleet.gui.theme.spacing import GAP, NEAR, PADDING, TIGHT
 from jetfleet.gui.widgets.callout import Callout
 from jetfleet.gui.widgets.controls import card, column

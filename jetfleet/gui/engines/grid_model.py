@@ -10,6 +10,7 @@ from jetfleet.fleet.events import Snapshot
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.cell_look import CellLook, joined, look_of
 from jetfleet.gui.core.filters import filtered_grid
+from jetfleet.gui.core.words import state_words
 from jetfleet.gui.engines.cell_painting import NOT_ASSIGNED, Heading
 from jetfleet.gui.theme.colours import state_tone
 from jetfleet.gui.widgets.record_table import NO_PARENT, Index, plain_tooltip
@@ -21,12 +22,6 @@ from jetfleet.planning.model_cells import ModelCells
 from jetfleet.planning.plan import Plan
 
 _Role = Qt.ItemDataRole
-_BOARD_STATES = {
-    "offline": "Does not answer",
-    "key-changed": "New host key",
-    "different-board": "Another board",
-    "auth-failed": "Not logged in",
-}
 
 
 class GridModel(QAbstractTableModel):
@@ -59,7 +54,7 @@ class GridModel(QAbstractTableModel):
         board = self.boards[row]
         if board.state == "online":
             return Heading(board.name, module_text(board), state_tone(board.state))
-        return Heading(board.name, _BOARD_STATES.get(board.state, "Not reached yet"), state_tone(board.state))
+        return Heading(board.name, state_words(board.state), state_tone(board.state))
 
     def model_heading(self, column: int) -> Heading:
         # A board may have another version, so the heading says which one this is.

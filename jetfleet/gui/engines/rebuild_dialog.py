@@ -11,6 +11,7 @@ from jetfleet.gui.boards.reflash_dialog import offer_trust
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.cell_look import look_of
 from jetfleet.gui.core.sync_runner import start_sync
+from jetfleet.gui.theme.spacing import NEAR
 from jetfleet.gui.widgets.key_prompt import ask_about_keys
 from jetfleet.gui.widgets.record_table import Column, RecordTable
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
@@ -21,6 +22,8 @@ from jetfleet.planning.key_exposure import KeyExposure
 from jetfleet.planning.plan import SyncOptions
 from jetfleet.planning.setup import boards_with_root_hooks
 from jetfleet.text import counted, listed, upper_first
+
+_MOST_ROWS_IN_VIEW = 10
 
 
 def offer_rebuild(
@@ -76,6 +79,8 @@ class RebuildDialog(SudoDialog):
         ui, plan = self.ui, preview.plan
         self._root_boards, self._key_exposures = preview.root_boards, plan.key_exposures
         self._table.set_records([*plan.doing(*Action), *(cell for cell in plan.cells if cell.obstacle)])
+        rows = min(len(self._table.records), _MOST_ROWS_IN_VIEW) + 1
+        ui.steps.setMinimumHeight(rows * ui.steps.verticalHeader().defaultSectionSize() + NEAR)
         only_restarts = bool(plan.restarts) and not (self._table.records or preview.changes)
         for widget in (ui.steps, ui.native):
             widget.setVisible(not only_restarts)

@@ -13,13 +13,13 @@ from jetfleet.fleet.builds.validate import ApprovalNeededError
 from jetfleet.fleet.parallel import for_each
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.cell_look import installed_engine, joined, latency_words
+from jetfleet.gui.core.words import when_text
 from jetfleet.gui.lab.approval_dialog import ApprovalDialog
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.fonts import TextStyle
 from jetfleet.gui.theme.spacing import PADDING
 from jetfleet.gui.theme.style import set_ink
 from jetfleet.gui.widgets.controls import column, label
-from jetfleet.gui.widgets.row_list import when_text
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
 from jetfleet.messages.boards_and_builds import kept_text
 from jetfleet.messages.runs import rollback_title

@@ -10,7 +10,6 @@ from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableW
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.theme.colours import Surface, Tone, colour
 from jetfleet.gui.theme.painting import line_height
-from jetfleet.gui.theme.spacing import GAP
 from jetfleet.gui.theme.style import set_ink
 from jetfleet.gui.widgets.forms import FormDialog
 from jetfleet.gui.widgets.record_table import Index, plain_tooltip, tidy_table
@@ -49,7 +48,6 @@ class AssignDialog(FormDialog):
         ui.targets.setAccessibleName("Tags and boards")
         ui.targets.setColumnWidth(_TARGET, _TARGET_WIDTH * line_height())
         ui.targets.setItemDelegateForColumn(_PATH, _PathDelegate(self))
-        ui.layout().setSpacing(GAP)
         set_ink(ui.hint, Tone.NEUTRAL)
         ui.targets.itemChanged.connect(self._on_edited)
         ui.model.addItems([model.name for model in self._snapshot.models])

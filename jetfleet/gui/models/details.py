@@ -13,12 +13,13 @@ from jetfleet.fleet.models.history import PastVersion, boards_by_version, model_
 from jetfleet.fleet.models.interface import Tensor, read_interface
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.cell_look import build_of, joined, look_of
+from jetfleet.gui.core.words import when_text
 from jetfleet.gui.models.card_places import card_places
 from jetfleet.gui.models.standing import standing_of
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.painting import line_height
 from jetfleet.gui.widgets.build_history import BuildHistoryCard
-from jetfleet.gui.widgets.row_list import Row, RowCard, when_text
+from jetfleet.gui.widgets.row_list import Row, RowCard
 from jetfleet.messages.boards_and_builds import builder_text, module_text
 from jetfleet.models.network import FORMAT_NAMES
 from jetfleet.models.option_words import chosen_settings, precision_text

@@ -18,7 +18,6 @@ class ScrollingDialog(SudoDialog):
         ui = self.ui
         ui.fields.layout().setHorizontalSpacing(GAP)
         ui.fields.layout().setVerticalSpacing(NEAR)
-        ui.layout().setSpacing(GAP)
         ui.layout().setStretchFactor(ui.scroller, 1)
         # `grow_to_fit` gives it its height.
         ui.scroller.setSizePolicy(QSizePolicy.Policy.Expanding, QSizePolicy.Policy.Ignored)

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 from PySide6.QtCore import QPointF, QRect, QRectF, Qt, QTimer
 from PySide6.QtGui import QPainter, QPen, QResizeEvent
@@ -13,6 +12,7 @@ from jetfleet.boards.telemetry.tegrastats import Sample
 from jetfleet.boards.throttling import HOT_C
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.recent_readings import CPU, GPU, HEAT, POWER, RAM, SWAP, Gauge, RecentReadings
+from jetfleet.gui.core.words import last_seen_text
 from jetfleet.gui.overview.board_state import absence_of
 from jetfleet.gui.theme.colours import Colour, Hue, Surface, Tone, colour, state_tone
 from jetfleet.gui.theme.fonts import TextStyle
@@ -103,7 +103,7 @@ class ReadingsTable(QTableView):
             job = occupant_text(board, self._bridge.active_builds, self._bridge.snapshot.lab_id)
             remark = job and f"Building {job.removesuffix(' (this lab)')}"
         else:
-            remark = f"Last seen {datetime.fromtimestamp(board.seen_at):%d %b %H:%M}" if board.seen_at else ""
+            remark = last_seen_text(board)
         module = module_text(board) if board.seen_at else "Never connected"
         jetpack = f"JetPack {board.stack.jetpack}" if board.stack.jetpack else ""
         return BoardRow(board.id, board.name, board.state, module, jetpack, remark, absence_of(board))

@@ -1,7 +1,6 @@
 """The entries of "Needs you" about logins, connections, applications, approvals and the self-test."""
 
 from collections.abc import Iterator
-from datetime import datetime
 from functools import partial
 
 from PySide6.QtCore import QObject, Signal
@@ -13,8 +12,10 @@ from jetfleet.fleet.events import Snapshot
 from jetfleet.gui.boards.actions import log_in
 from jetfleet.gui.boards.lab_actions import scan_boards
 from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.core.words import last_seen_text, names_of
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.callout import Message, Offer
+from jetfleet.messages.boards_and_builds import join_sentences
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.application import down_text, is_down
 from jetfleet.text import listed
@@ -26,10 +27,6 @@ def board_needs(bridge: Bridge, parent: QWidget) -> dict[str, Message]:
     return dict(
         [*_applications(bridge), *_logins(bridge, parent), *_offline(bridge), *_approvals(bridge, parent)]
     )
-
-
-def names_of(boards: list[Board]) -> str:
-    return listed([board.name for board in boards])
 
 
 def _details(bridge: Bridge, board: Board) -> Offer:
@@ -76,9 +73,10 @@ def _offline(bridge: Bridge) -> _Entries:
         board for board in snapshot.boards if board.state == "offline" and board.id in snapshot.plan.rows
     ]:
         title = f"{names_of(off)} {'does' if len(off) == 1 else 'do'} not answer"
-        seen_at = max(board.seen_at or 0 for board in off)
-        seen = f"Last seen {datetime.fromtimestamp(seen_at):%d %b %H:%M}. " if seen_at else ""
-        detail = f"{seen}Check the power and the network. jetfleet reconnects by itself."
+        seen = last_seen_text(max(off, key=lambda board: board.seen_at or 0))
+        detail = join_sentences(
+            seen and f"{seen}.", "Check the power and the network. jetfleet keeps trying."
+        )
         offers = [_details(bridge, off[0]), Offer("Try now", partial(scan_boards, bridge, off))]
         yield "offline", Message(Tone.WARNING, title, detail, offers)
 

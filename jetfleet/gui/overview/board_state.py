@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 from jetfleet.boards.board import Board
 from jetfleet.builders.build_record import Build
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.build_progress import progress_of, time_left_text
 from jetfleet.gui.core.cell_look import look_of
+from jetfleet.gui.core.words import last_seen_text
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.icons import WAITING_ICON
 from jetfleet.gui.widgets.page import dotted
@@ -64,9 +64,7 @@ def absence_of(board: Board) -> tuple[str, str]:
 
 def doing_of(bridge: Bridge, board: Board, cells: Sequence[Cell]) -> Doing:
     if board.state != "online":
-        return Doing(
-            f"Last seen {datetime.fromtimestamp(board.seen_at):%d %b %H:%M}" if board.seen_at else ""
-        )
+        return Doing(last_seen_text(board))
     own = [build for build in reversed(bridge.active_builds) if build.board_id == board.id]
     running = next((build for build in own if build.state == "running"), None)
     if not running and (occupant := occupant_text(board, (), bridge.snapshot.lab_id)):

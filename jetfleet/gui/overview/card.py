@@ -11,6 +11,7 @@ from jetfleet.boards.board import Board
 from jetfleet.boards.telemetry.tegrastats import Sample
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.recent_readings import GAUGES
+from jetfleet.gui.core.words import memory_text
 from jetfleet.gui.overview.board_state import Doing, EngineMark, absence_of, doing_of, engine_mark
 from jetfleet.gui.theme.colours import Colour, Hue, Surface, Tone, colour, state_tone
 from jetfleet.gui.theme.fonts import TextStyle
@@ -72,7 +73,7 @@ class BoardCard(QAbstractButton):
         """Everything that the card shows, in words."""
         sample = self._sample()
         reading = (
-            f"Memory {_memory_text(sample)}  {_load_text(sample)}" if sample else absence_of(self.board)[1]
+            f"Memory {memory_text(sample)}  {_load_text(sample)}" if sample else absence_of(self.board)[1]
         )
         engines = [
             f"{each.text}: {each.state}" for each in sorted(self.engines, key=lambda each: each.urgency)
@@ -120,7 +121,7 @@ class BoardCard(QAbstractButton):
         if sample:
             is_short = sample.is_ram_full or doing.is_memory_short
             ink = Tone.WARNING if is_short else Surface.TEXT
-            used = draw_text(painter, memory, _memory_text(sample), TextStyle.STRONG, ink, RIGHT)
+            used = draw_text(painter, memory, memory_text(sample), TextStyle.STRONG, ink, RIGHT)
             # Once the RAM is full, only the swap shows how near the end is.
             name = _swap_text(sample) if is_short and sample.swap_used_mb else "Memory"
             draw_text(painter, memory.adjusted(0, 0, -used - NEAR, 0), name, ink=Tone.NEUTRAL)
@@ -237,10 +238,6 @@ def _in_rows(marks: list[EngineMark], width: float) -> list[list[EngineMark]]:
 
 def _mark_width(mark: EngineMark) -> int:
     return ICON + 1 + text_width(mark.text, TextStyle.SMALL) + NEAR
-
-
-def _memory_text(sample: Sample) -> str:
-    return f"{sample.ram_used_mb / 1024:.1f} of {sample.ram_total_mb / 1024:.1f} GB"
 
 
 def _swap_text(sample: Sample) -> str:

@@ -10,7 +10,7 @@ from jetfleet.boards.board import Board
 from jetfleet.gui.builds.fix_offers import fix_offers
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.build_progress import progress_of
-from jetfleet.gui.overview.board_needs import names_of
+from jetfleet.gui.core.words import names_of
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.callout import Message, Offer
 from jetfleet.messages.verdicts import verdict_of, verdict_of_obstacle

@@ -5,9 +5,10 @@ from collections.abc import Iterable
 from jetfleet.builders.build_record import Build
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.cell_look import joined, latency_words
+from jetfleet.gui.core.words import when_text
 from jetfleet.gui.theme.colours import state_tone
 from jetfleet.gui.theme.icons import state_icon_name
-from jetfleet.gui.widgets.row_list import Row, RowCard, when_text
+from jetfleet.gui.widgets.row_list import Row, RowCard
 from jetfleet.messages.verdicts import caveat_label, has_caveat, verdict_of
 from jetfleet.text import upper_first
 

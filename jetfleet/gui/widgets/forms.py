@@ -22,7 +22,7 @@ from jetfleet.errors import describe
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.shown_paths import as_on_board
 from jetfleet.gui.theme.colours import Tone
-from jetfleet.gui.theme.spacing import PADDING
+from jetfleet.gui.theme.spacing import GAP, PADDING
 from jetfleet.gui.theme.style import Role, set_role, tint
 from jetfleet.gui.widgets.controls import press_focused_button
 from jetfleet.gui.widgets.prompts import choose_file
@@ -80,10 +80,14 @@ class FormDialog(Dialog):
         self.bridge = bridge
         self.ui = fill_with_form(self, form_name)
         self.ui.layout().setContentsMargins(PADDING, PADDING, PADDING, PADDING)
+        if isinstance(self.ui.layout(), QVBoxLayout):
+            self.ui.layout().setSpacing(GAP)
         self.ui.ok_button.setDefault(True)
         set_role(self.ui.ok_button, Role.PRIMARY)
         # Otherwise a long path in the message would make the dialog wider than the screen.
         self.ui.message.setMinimumWidth(1)
+        # A label gets a tone's padding only if it has a tone when it is first measured.
+        tint(self.ui.message, Tone.NEUTRAL)
         self.ui.cancel_button.clicked.connect(self.reject)
         self._on_done: Callable[[Any], None] = lambda _: None
         self._disabled: list[QWidget] = []

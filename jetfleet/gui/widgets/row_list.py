@@ -1,7 +1,6 @@
 """A list whose rows have an icon, one or two lines of text, and figures at the right."""
 
 from collections.abc import Callable, Sequence
-from datetime import datetime
 from typing import Any, NamedTuple
 
 from PySide6.QtCore import QAbstractListModel, QObject, QPoint, QRectF, QSize, Qt, Signal
@@ -56,13 +55,6 @@ class Row(NamedTuple):
     @property
     def texts(self) -> list[str]:
         return [*filter(None, (self.title, self.chip, self.figure, self.detail, self.remark))]
-
-
-def when_text(seconds: float) -> str:
-    """Returns a time such as `3 Jan, 14:02`. A time in another year has the year in place of the hour."""
-    moment = datetime.fromtimestamp(seconds)
-    ending = f", {moment:%H:%M}" if moment.year == datetime.now().year else f" {moment.year}"
-    return f"{moment.day} {moment:%b}{ending}"
 
 
 def draw_name(painter: QPainter, area: QRectF, name: str, style: TextStyle) -> int:

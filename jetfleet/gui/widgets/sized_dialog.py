@@ -2,15 +2,11 @@
 
 from PySide6.QtWidgets import QLabel
 
-from jetfleet.gui.theme.colours import Tone
-from jetfleet.gui.theme.style import tint
 from jetfleet.gui.widgets.forms import USUAL_FRAME, FormDialog
 
 
 class SizedDialog(FormDialog):
     def set_width(self, characters: int) -> None:
-        # A label gets a tone's padding only if it has a tone when it is first measured.
-        tint(self.ui.message, Tone.NEUTRAL)
         width = characters * self.fontMetrics().averageCharWidth()
         self.setMinimumWidth(min(width, self.screen().availableGeometry().width() - USUAL_FRAME))
 
