@@ -20,6 +20,7 @@ Those under the LGPL are plain files in ../packages, which you may replace with 
 sources are published by their projects, at the addresses below. PySide6, Shiboken and Qt (The Qt Company
 and others) are used under the LGPL 3.0; Qt's sources, with the notices of the code that Qt includes, are
 at https://download.qt.io/official_releases/. ICU comes with Qt, under the Unicode licence.
+The icon font in QtAwesome's folder is Phosphor, by Phosphor Icons, under the MIT License.
 
 """
 

@@ -19,6 +19,8 @@ _BUNDLED += ("libxcb-util.", "libxcb-xkb.", "libxkbcommon")
 _UNUSED = (
     *("bin", "numpy/**/tests", "numpy/f2py", "onnx/backend", "pyqtgraph/examples", "pyqtgraph/opengl"),
     *("onnxruntime/transformers", "onnxruntime/quantization", "onnxruntime/capi/libonnxruntime.so*"),
+    # Of its icon fonts, the window uses only Phosphor.
+    "qtawesome/fonts/[!p]*",
     # This file names the folder that the wheel was built in.
     "jetfleet-*.dist-info/direct_url.json",
 )

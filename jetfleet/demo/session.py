@@ -73,9 +73,8 @@ class DemoSession:
         shutil.rmtree(board.root, ignore_errors=True)
         board.flash(reflashed(board.profile, other_jetpack))
 
-    def replay_misleading_failure(self, lab: Lab) -> list[Build]:
-        """Gives the first Nano a plugin library for another GPU, and builds a model that uses it."""
-        name = self.board_names[0]
+    def replay_misleading_failure(self, lab: Lab, name: str) -> list[Build]:
+        """Gives a board a plugin library for another GPU, and builds a model that uses it."""
         tensorrt = (
             lab.link(lab.store.boards.named(name).id).scan().stack.packages["tensorrt"].partition("-")[0]
         )

@@ -117,6 +117,8 @@ class Alert:
     build_id: str | None = None
     # Whether the alert reports a success in which something was not checked.
     has_caveat: bool = False
+    # Whether the alert warns of something that has not happened yet.
+    is_forecast: bool = False
 
 
 @dataclass(frozen=True)
@@ -142,6 +144,17 @@ class Snapshot(LabState):
             if build.is_active:
                 queues.setdefault(build.board_id, []).append(build)
         return queues
+
+    @cached_property
+    def earlier_failures(self) -> dict[str, str]:
+        """By the id of an active build, the twin on which the same engine has failed in the same run."""
+        active = [build for queue in self.queues.values() for build in queue if build.run and build.is_native]
+        failed = {
+            (build.run, build.engine_key): build.board
+            for build in (self.builds if active else ())
+            if build.state == "failed" and build.is_native
+        }
+        return {each.id: board for each in active if (board := failed.get((each.run, each.engine_key)))}
 
     @cached_property
     def cells_to_start(self) -> list[Cell]:

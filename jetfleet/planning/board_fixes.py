@@ -75,7 +75,8 @@ def _swap(boards: Sequence[Board], setups: Mapping[str, Setup]) -> Fix:
         each.id: {"swap_mb": (setup_of(each, setups).swap_mb or 0) + (more_gb << 10)} for each in boards
     }
     effect = (
-        f"The swap file takes {more_gb} GB of the disk. It is part of the set-up, so it survives a reflash."
+        f"The swap file takes {more_gb} GB of the disk, and is added to /etc/fstab. "
+        "It is part of the set-up, so it survives a reflash."
     )
     return Fix(SWAP, f"Add {more_gb} GB of swap", effect, boards, settings)
 

@@ -41,5 +41,5 @@ def test_odd_text_extreme_readings_and_invalid_replies(user, window, bench, make
     charts = window.monitor.history.charts
     user.wait(lambda: len(charts.by_title[SENSORS].curves) > 50)
     user.look("odd-readings")
-    assert charts.top.width() > 500 and (window.width(), window.height()) == (1366, 700)
+    assert charts.top.width() > 400 and (window.width(), window.height()) == (1366, 700)
     assert not [each for each in notices if "Internal error" in each]

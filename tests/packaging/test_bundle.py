@@ -29,6 +29,7 @@ application, chart = pyqtgraph.mkQApp(), pyqtgraph.PlotWidget()
 empty = chart.grab().toImage()
 chart.plot([0, 1, 0])
 assert chart.grab().toImage() != empty
+assert not jetfleet.gui.theme.icons.named_icon("key").isNull()
 """
 _QUICK_DEMO = """
 from jetfleet.demo.session import demo_session

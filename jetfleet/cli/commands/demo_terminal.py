@@ -62,7 +62,7 @@ def run_terminal_demo(session: DemoSession) -> None:
         _show_step(
             "A log that wrongly reports a memory error", f"build {MODEL_WITH_PLUGIN} {session.board_names[0]}"
         )
-        _show_builds(lab, lab.wait(session.replay_misleading_failure(lab.core)))
+        _show_builds(lab, lab.wait(session.replay_misleading_failure(lab.core, session.board_names[0])))
         _show_step("The problems in the lab", "doctor")
         show_doctor_results(lab.doctor())
     show(f"\n{session.label}\nTo add a real board: jetfleet board add USER@HOST", "bold yellow")

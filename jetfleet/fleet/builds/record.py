@@ -157,8 +157,10 @@ def _note_latency(lab: Lab, build: Build, verdict: Verdict) -> None:
         return
     earlier = next(iter(lab.store.builds.installs(build.board_id, build.model)), None)
     if earlier and earlier.latency_ms is not None and earlier.stack_id != build.stack_id:
-        change = f"{earlier.latency_ms:.2f} ms → {verdict.latency_ms:.2f} ms"
-        lab.store.history.add(build.board_id, "latency", f"{build.model}: {change} on the new stack")
+        change = f"{earlier.latency_ms:.2f} ms → {verdict.latency_ms:.2f} ms on the new stack"
+        if earlier.engine_version != build.engine_version:
+            change += ", with another version of the model"
+        lab.store.history.add(build.board_id, "latency", f"{build.model}: {change}")
 
 
 def _build_attempts(result: JobResult) -> list[JobAttempt]:

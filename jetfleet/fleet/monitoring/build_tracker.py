@@ -43,4 +43,4 @@ class BuildTracker:
 
 def memory_alert(build: Build, warning: str) -> Alert:
     text = f"{build.model} on {build.board}: {warning}"
-    return Alert(time.time(), text, board_id=build.board_id, build_id=build.id)
+    return Alert(time.time(), text, board_id=build.board_id, build_id=build.id, is_forecast=True)

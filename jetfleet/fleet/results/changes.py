@@ -100,8 +100,10 @@ def _version_changes(
 def _jetpack_changes(
     by_kind: dict[BoardKind, list[Configuration]], differences: Differences
 ) -> Iterator[Change]:
-    for old, new in pairwise(sorted(by_kind, key=lambda kind: (kind.module, stack_order(kind)))):
-        if old.module == new.module:
+    for lower, higher in pairwise(sorted(by_kind, key=lambda kind: (kind.module, stack_order(kind)))):
+        if lower.module == higher.module:
+            is_downgrade = _has_moved(by_kind[higher], by_kind[lower])
+            old, new = (higher, lower) if is_downgrade else (lower, higher)
             before, after = _most_alike(product(by_kind[old], by_kind[new]), differences, counts_model=True)
             names = (
                 (old.stack, new.stack)
@@ -110,6 +112,17 @@ def _jetpack_changes(
             )
             others = differences.in_all(before, after) + _handicaps(before, after, names)
             yield Change(JETPACK, new.module, before, after, names, others)
+
+
+def _has_moved(origin: Sequence[Configuration], destination: Sequence[Configuration]) -> bool:
+    """Returns whether, of the boards that ran on both stacks, the latest run was on the destination."""
+    left, reached = ([build for each in side for build in each.builds] for side in (origin, destination))
+    on_both = {build.board_id for build in left} & {build.board_id for build in reached}
+    last_left, last_reached = (
+        max((build.created_at for build in side if build.board_id in on_both), default=0)
+        for side in (left, reached)
+    )
+    return last_reached > last_left
 
 
 def _most_alike(pairs: Iterable[_Pair], differences: Differences, counts_model: bool) -> _Pair:

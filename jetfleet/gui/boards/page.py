@@ -60,6 +60,7 @@ class BoardsPage(Page):
         for part in (table, self.details, self.gauges):
             part.setParent(self._room)
         self.set_content(column(self._room))
+        self.setFocusProxy(table)
         self._room.installEventFilter(self)
         table.addActions(actions.all)
         table.activated.connect(lambda: bridge.readings_wanted.emit(self._selected()))
@@ -74,6 +75,9 @@ class BoardsPage(Page):
     def show_board(self, board_id: str) -> None:
         self.table.rows.select(board_id)
         self.table.scrollTo(self.table.currentIndex())
+
+    def selected_board_ids(self) -> set[str | None]:
+        return {board.id for board in self._selected()}
 
     def show_lab(self, snapshot: Snapshot) -> None:
         boards, rows = snapshot.boards, rows_of(snapshot)
@@ -107,8 +111,6 @@ class BoardsPage(Page):
     def _show_selection(self) -> None:
         selected = self._selected()
         self.board_actions.enable()
-        if self.isVisible():
-            self.bridge.selected_board_ids = {board.id for board in selected}
         self.details.setVisible(bool(selected))
         if selected:
             self.details.show_boards(selected)

@@ -111,7 +111,8 @@ def _draw_chart(painter: QPainter, area: QRectF, card: Card) -> None:
     area = area.adjusted(0, labels.height() + TIGHT, 0, 0)
     course, plot = card.course, Plot(area, 0, card.span_s, max(1, card.ram_mb or 1))
     draw_rule(painter, QLineF(area.bottomLeft(), area.bottomRight()), Surface.BORDER)
-    ink: Colour = Tone.WARNING if card.tone is Tone.WARNING and card.progress else RAM_INK
+    is_tight = card.tone is Tone.WARNING or (course.latest and course.latest.is_ram_full)
+    ink: Colour = Tone.WARNING if is_tight and card.progress else RAM_INK
     draw_area(painter, plot, ((point.seconds, point.ram_mb) for point in course.memory), ink)
     if any(point.swap_mb for point in course.memory):
         draw_area(painter, plot, ((point.seconds, point.swap_mb) for point in course.memory), SWAP_INK)

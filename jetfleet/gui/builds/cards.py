@@ -75,7 +75,11 @@ def active_card(bridge: Bridge, build: Build, course: Course | None, ram_mb: int
     progress, course = progress_of(bridge, build), course or Course()
     attempt = f"attempt {progress.attempt}" if progress.attempt > 1 else ""
     workspace = f", workspace {progress.workspace_mb} MB" if attempt and progress.workspace_mb else ""
-    status = dotted(progress.phase, attempt + workspace, None if progress.is_trouble else progress.note)
+    status = dotted(
+        progress.phase,
+        attempt + workspace or progress.repeats,
+        None if progress.is_trouble else progress.note,
+    )
     is_running = build.state == "running"
     if progress.memory_warning and course.shortage:
         status = dotted(course.shortage.label, attempt)
@@ -108,7 +112,11 @@ def ended_card(build: Build, course: Course | None, ram_mb: int | None, span_s: 
         course,
         max(span_s or 0, course.end_s, _SHORTEST_SPAN_S),
         None,
-        (*_peak(course), *([f"Swap {swap_mb:.0f} MB"] if swap_mb else []), f"Version {build.model_version}"),
+        (
+            *_peak(course),
+            *([f"Swap {swap_mb:.0f} MB"] if swap_mb else []),
+            f"Version {build.engine_version or build.model_version}",
+        ),
         notice,
         build.cause == "out-of-memory",
     )

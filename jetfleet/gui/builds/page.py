@@ -53,6 +53,7 @@ class BuildsPage(Page):
         self._views = QStackedWidget()
         self._views.addWidget(self.run_view)
         self.set_content(column(self._split()))
+        self.setFocusProxy(self.list)
         offer_in_menu(self.list, [self.build_button, self.cancel_button])
         self.search.textChanged.connect(self._filter)
         self.list.chosen.connect(self._on_chosen)
@@ -86,6 +87,9 @@ class BuildsPage(Page):
     def show_run(self, run_id: str) -> None:
         """Selects a run. If the current snapshot does not contain it, selects it when it appears."""
         self.show_build(run_id)
+
+    def selected_board_ids(self) -> set[str | None]:
+        return {build.board_id} if (build := self.shown_build) else set()
 
     def new_build(self) -> None:
         """Opens the Build dialog. If a build that has ended is shown, it offers to build that again."""

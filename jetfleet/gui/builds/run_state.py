@@ -113,7 +113,7 @@ def by_board(build: Build) -> tuple[object, ...]:
 
 
 def build_tone(build: Build) -> Tone:
-    return state_tone(build.state, has_caveat(build))
+    return state_tone(build.state, has_caveat(build) or build.request.is_rollback)
 
 
 def tone_of(builds: Sequence[Build], has_more_to_do: bool) -> Tone:

@@ -7,6 +7,7 @@ from functools import partial
 from PySide6.QtWidgets import QWidget
 
 from jetfleet.api.records.lists import BuildList
+from jetfleet.boards.board import Board
 from jetfleet.builders.build_record import Build
 from jetfleet.gui.builds.card_grid import CardGrid
 from jetfleet.gui.builds.cards import Subject
@@ -23,10 +24,10 @@ from jetfleet.gui.builds.run_summary import (
     subjects_of,
 )
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.build_progress import seconds_left_for, time_left_text
+from jetfleet.gui.core.build_progress import estimate_text, seconds_left_for
 from jetfleet.gui.core.words import when_text
 from jetfleet.gui.theme.spacing import GAP, NEAR, PADDING, TIGHT
-from jetfleet.gui.widgets.callout import Callout
+from jetfleet.gui.widgets.callout import Callout, Offer
 from jetfleet.gui.widgets.controls import card, column
 from jetfleet.gui.widgets.page import dotted
 from jetfleet.gui.widgets.prompts import confirm
@@ -68,6 +69,8 @@ class RunView(QWidget):
         has_verdict = not (only_copies or (state.is_active and subjects))
         if has_verdict:
             offers = folded_fixes(self._bridge, self, first_failures(state))
+            if not offers and (boards := self._boards_left_undone(state)):
+                offers = [Offer("Rebuild…", partial(self._bridge.rebuild_wanted.emit, boards))]
             self.callout.show_message(replace(run_verdict(state), offers=offers))
         self.next.show_chips([] if only_copies else next_chips(self._bridge, state, subjects))
         has_cards_for_all = len(subjects) == len(state.group.builds) + len(state.planned)
@@ -88,12 +91,10 @@ class RunView(QWidget):
         if not state.is_active:
             took = f"took {duration_text(state.seconds_taken)}" if state.seconds_taken >= 1 else None
             return dotted(started, took, state.counts_text)
-        left = time_left_text(
-            seconds_left_for(self._bridge, [*state.group.builds, *state.followed], state.planned)
-        )
+        left_s = seconds_left_for(self._bridge, [*state.group.builds, *state.followed], state.planned)
         if state.own and state.own.is_cancelled:
             return dotted(started, "cancelling")
-        return dotted(started, left and f"about {left}", "builds go on if you close the window")
+        return dotted(started, estimate_text(left_s, is_active=True), "builds go on if you close the window")
 
     def cancel(self) -> None:
         if state := self.state:
@@ -101,6 +102,12 @@ class RunView(QWidget):
             consequence += " Engines that are already installed stay."
             cancel = partial(self._bridge.run, partial(self._cancel, state), self._report_errors)
             confirm(self, f"Cancel “{state.title}”?", consequence, "Cancel all", cancel)
+
+    def _boards_left_undone(self, state: RunState) -> list[Board]:
+        """Returns the boards that have work to do, if the run was cancelled."""
+        if state.is_active or all(build.state != "cancelled" for build in state.group.builds):
+            return []
+        return [*{cell.board.id: cell.board for cell in self._bridge.snapshot.cells_to_start}.values()]
 
     def _cancel(self, state: RunState) -> list[BuildList]:
         api = self._bridge.api

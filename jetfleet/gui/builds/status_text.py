@@ -46,7 +46,7 @@ def ended_text(build: Build) -> str:
 
 
 def progress_tone(build: Build, progress: Progress) -> Tone:
-    if progress.is_trouble or progress.memory_warning or progress.attempt > 1:
+    if progress.is_doubtful:
         return Tone.WARNING
     return Tone.BUSY if build.state == "running" or progress.fraction is not None else Tone.NEUTRAL
 

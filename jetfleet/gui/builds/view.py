@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 from functools import partial
+from itertools import takewhile
 
 from PySide6.QtCore import Qt, QTimer
 from PySide6.QtGui import QHideEvent, QShowEvent
@@ -25,6 +26,7 @@ from jetfleet.gui.theme.spacing import GAP
 from jetfleet.gui.widgets.callout import Callout, Message, Offer
 from jetfleet.gui.widgets.controls import column
 from jetfleet.gui.widgets.prompts import confirm
+from jetfleet.messages.boards_and_builds import join_sentences
 from jetfleet.messages.verdicts import advice_of, verdict_of
 
 # New readings of a running build are shown at this interval.
@@ -119,7 +121,21 @@ class BuildView(QWidget):
         if build.has_passed or build.cause == "wrong-outputs":
             offers.insert(0, Offer("Outputs and layers", partial(self._show_report, build)))
         verdict = verdict_of(build)
-        self.callout.show_message(Message(build_tone(build), verdict.headline, verdict.detail, offers))
+        detail = verdict.detail
+        if later := self._later_build(build):
+            news = "A later build has passed." if later.has_passed else "There is a later build."
+            detail = join_sentences(detail, news)
+            offers.append(Offer("Show the later build", partial(self._bridge.build_wanted.emit, later.id)))
+        self.callout.show_message(Message(build_tone(build), verdict.headline, detail, offers))
+
+    def _later_build(self, build: Build) -> Build | None:
+        """Returns the newest build of the same model on the same board, if this one gave no engine."""
+        if build.has_passed:
+            return None
+        newer = takewhile(lambda each: each.created_at > build.created_at, self._bridge.snapshot.builds)
+        return next(
+            (each for each in newer if (each.board_id, each.model) == (build.board_id, build.model)), None
+        )
 
     def _show_chart(self, build: Build) -> None:
         series, lines = self._read.series or Series(), self.log.model.lines

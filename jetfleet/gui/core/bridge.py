@@ -4,7 +4,7 @@ Workers never call Qt, not even to emit a signal. They put calls in a queue, whi
 """
 
 from collections import deque
-from collections.abc import Callable, Collection
+from collections.abc import Callable
 from concurrent.futures import Future
 from functools import partial
 from queue import SimpleQueue
@@ -14,7 +14,6 @@ from PySide6.QtCore import QObject, QTimer, Signal
 from shiboken6 import isValid
 
 from jetfleet.api.lab_api import LabApi
-from jetfleet.boards.board import Board
 from jetfleet.builders.build_record import Build, Run
 from jetfleet.errors import describe
 from jetfleet.fleet.events import (
@@ -96,8 +95,6 @@ class Bridge(QObject):
         self.alerts: deque[Alert] = deque(maxlen=_MAX_ALERTS)
         # The uploads that are under way, by the name of the board.
         self.transfers: dict[str, Transfer] = {}
-        # The boards that were last selected on any page. The Board menu acts on them.
-        self.selected_board_ids: Collection[str] = ()
         self.activities: dict[str, Activity] = {}
         # The syncs that are running in this process.
         self.syncs: dict[Run, SyncOptions] = {}
@@ -108,9 +105,6 @@ class Bridge(QObject):
         timer = QTimer(self, interval=_DRAIN_EVERY_MS)
         timer.timeout.connect(self.drain)
         timer.start()
-
-    def selected_boards(self) -> list[Board]:
-        return [board for board in self.snapshot.boards if board.id in self.selected_board_ids]
 
     def is_waiting(self, cell: Cell) -> bool:
         """Returns whether a sync of this window will work on the cell, but has not started on it yet."""
@@ -175,7 +169,7 @@ class Bridge(QObject):
     def _receive(self, event: Event) -> None:
         if isinstance(event, Snapshot):
             # These go through every build or cell, so the publisher's thread computes them.
-            _ = event.runs, event.usual_times, event.queues, event.cells_to_start
+            _ = event.runs, event.usual_times, event.earlier_failures, event.cells_to_start
         self.post(self._dispatch, event)
 
     def _dispatch(self, event: Event) -> None:

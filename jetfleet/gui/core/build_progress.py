@@ -32,6 +32,13 @@ class Progress:
     # More about the phase, such as the amount that was sent or why the board does not answer.
     note: str = ""
     is_trouble: bool = False
+    # Such as "after it failed on nano-1", if the same engine has already failed in this run.
+    repeats: str = ""
+
+    @property
+    def is_doubtful(self) -> bool:
+        """Whether the build is shown in amber."""
+        return bool(self.is_trouble or self.memory_warning or self.attempt > 1 or self.repeats)
 
     @property
     def is_overdue(self) -> bool:
@@ -74,6 +81,13 @@ def time_left_text(seconds: float | None) -> str:
     return f"{hours} h {minutes} min left" if hours else f"{minutes} min left"
 
 
+def estimate_text(seconds: float | None, is_active: bool) -> str:
+    """Returns the time left for a page's line of figures, or says that it is unknown."""
+    if seconds is None:
+        return "no estimate of the time yet" if is_active else ""
+    return f"about {time_left_text(seconds)}"
+
+
 def elapsed_seconds(build: Build, course: Course | None) -> float:
     """Returns how long a running build has run. The board's clock also counts what no desktop has seen."""
     if course and course.end_s:
@@ -95,14 +109,20 @@ def _running(bridge: Bridge, build: Build) -> Progress:
         fraction = course.reported.percent / 100
         if left_s is None and _LEAST_REPORTED <= fraction < 1:
             left_s = elapsed_s * (1 - fraction) / fraction
+    shortage = course.shortage if course else None
+    if shortage and left_s is not None and left_s < shortage.seconds_left:
+        # The build is expected to end before its memory does.
+        shortage = None
+    failed_on = bridge.snapshot.earlier_failures.get(build.id)
     return Progress(
         "Building" if is_building else "Testing",
         fraction,
         left_s,
         step.attempt if step else 1,
-        course.shortage.text if course and course.shortage else "",
+        shortage.text if shortage else "",
         step.workspace_mb if step else None,
         course.reported.phase if course and course.reported else "",
+        repeats=f"after it failed on {failed_on}" if failed_on else "",
     )
 
 

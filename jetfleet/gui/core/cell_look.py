@@ -135,9 +135,7 @@ def _active(bridge: Bridge, cell: Cell, build: Build) -> CellLook:
     if build.state != "running" and progress.phase.startswith("Waiting"):
         return CellLook("Queued", Tone.NEUTRAL, WAITING_ICON, detail)
     label = progress.phase + (f", attempt {progress.attempt}" if progress.attempt > 1 else "")
-    tone = (
-        Tone.WARNING if progress.attempt > 1 or progress.memory_warning or progress.is_trouble else Tone.BUSY
-    )
+    tone = Tone.WARNING if progress.is_doubtful else Tone.BUSY
     figure = "low memory" if progress.memory_warning else time_left_text(progress.seconds_left)
     # Smaller steps would not show in the bar, and would only cause repaints.
     fraction = None if progress.fraction is None else round(progress.fraction, 2)

@@ -120,7 +120,10 @@ class CellMessages:
         sentences = [cell.obstacle.text if cell.obstacle else cell_detail(cell), _what_stays(cell)]
         if step and step.action is not Action.FOLLOW:
             opening = "Next:" if self._bridge.is_waiting(cell) else "Rebuild will"
-            sentences += [f"{opening} {step_text(cell)}.", step.warning or ""]
+            sentences += [
+                f"{opening} {step_text(cell)}{' it' * (step.action is Action.BUILD)}.",
+                step.warning or "",
+            ]
         return join_sentences(*sentences)
 
     def _fixes(self, cell: Cell) -> list[Offer]:

@@ -46,6 +46,7 @@ class EnginesPage(Page):
         self._grid_card = card(column(self.grid), NEAR)
         self._stack = column(self._grid_card, self.details, self.history, spacing=GAP)
         self.set_content(self._stack)
+        self.setFocusProxy(self.grid)
         self.grid.chosen.connect(self._show_selection)
         self.grid.activated.connect(self._open_current)
         self.grid.setContextMenuPolicy(Qt.ContextMenuPolicy.CustomContextMenu)
@@ -61,6 +62,9 @@ class EnginesPage(Page):
         self.summary.setText(_summary(self.bridge))
         self.grid.show_lab(snapshot, self.search.text().casefold().split(), self.only_unready.isChecked())
         self._show_selection()
+
+    def selected_board_ids(self) -> set[str | None]:
+        return {board.id for board, _, _ in self.grid.selected_positions()}
 
     def rebuild_all(self) -> None:
         self.bridge.rebuild_wanted.emit(self.bridge.snapshot.boards)
@@ -130,5 +134,5 @@ def _summary(bridge: Bridge) -> str:
         f"{unchecked} not checked" if unchecked else None,
         f"{blocked} failed or blocked" if blocked else None,
         f"{active} in progress" if active else None,
-        steps and f"{'waiting' if bridge.syncs else 'to do'}: {steps}",
+        steps and f"{'waiting' if bridge.waiting_cells() else 'to do'}: {steps}",
     )

@@ -1,5 +1,6 @@
 """The Rebuild dialog, which shows the plan of a sync and its estimated time, and starts the sync."""
 
+from collections import defaultdict
 from collections.abc import Collection, Sequence
 from functools import partial
 
@@ -16,6 +17,7 @@ from jetfleet.gui.widgets.key_prompt import ask_about_keys
 from jetfleet.gui.widgets.record_table import Column, RecordTable
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
 from jetfleet.messages.plan import cell_detail, plan_text, step_text, step_time_text
+from jetfleet.messages.verdicts import verdict_of
 from jetfleet.messages.window_words import for_window
 from jetfleet.planning.engine_status import Action, Cell
 from jetfleet.planning.key_exposure import KeyExposure
@@ -135,6 +137,7 @@ def _columns(bridge: Bridge) -> list[Column[Cell]]:
 
 def _remarks(preview: Preview) -> list[str]:
     remarks = []
+    blocked: dict[tuple[str, str], list[Cell]] = defaultdict(list)
     for board, change in preview.changes:
         obstacle = f" {change.obstacle}" if change.obstacle and not change.is_conflict else ""
         remarks.append(f"{board.name}: {change.proposal}.{obstacle}")
@@ -146,8 +149,14 @@ def _remarks(preview: Preview) -> list[str]:
             remarks.append(cell.step.warning)
         elif cell.board.state in NEEDS_REVIEW:
             remarks.append(f"{cell.board.name} is skipped until you have trusted it, on the Overview page.")
+        elif cell.obstacle and cell.board.problem:
+            remarks.append(cell.board.problem)
         elif cell.obstacle:
-            remarks.append(
-                cell.board.problem or f"{cell.model.name} on {cell.board.name}: {cell_detail(cell)}"
-            )
+            blocked[
+                cell.model.name, cell.obstacle.cause if cell.obstacle.failure else cell_detail(cell)
+            ].append(cell)
+    for (model, _), cells in blocked.items():
+        failure = cells[0].obstacle and cells[0].obstacle.failure
+        why = verdict_of(failure).detail if failure else cell_detail(cells[0])
+        remarks.append(f"{model} on {listed([cell.board.name for cell in cells])}: {why}")
     return [for_window(each) for each in dict.fromkeys(remarks)]

@@ -1,25 +1,28 @@
 """Assigns a model to tags and boards, and sets its engine path on each."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from functools import partial
 
 from PySide6.QtCore import QSignalBlocker, Qt
 from PySide6.QtGui import QPalette
 from PySide6.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QTableWidgetItem, QWidget
 
+from jetfleet.builders.base import Finding
+from jetfleet.builders.registry import findings
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.theme.colours import Surface, Tone, colour
 from jetfleet.gui.theme.painting import line_height
 from jetfleet.gui.theme.style import set_ink
 from jetfleet.gui.widgets.forms import FormDialog
 from jetfleet.gui.widgets.record_table import Index, plain_tooltip, tidy_table
+from jetfleet.messages.boards_and_builds import findings_texts
 from jetfleet.messages.window_words import for_window
 from jetfleet.planning.assignments import all_targets
 
 _TARGET, _PATH = range(2)
 # In lines of text.
 _TARGET_WIDTH = 21
-_MAX_ROWS = 9
+_MAX_ROWS, _MOST_WARNINGS = 9, 3
 
 
 class _PathDelegate(QStyledItemDelegate):
@@ -43,6 +46,8 @@ class AssignDialog(FormDialog):
         self._targets: list[str] = []
         # The engine path of each target that the model is assigned to.
         self._stored: dict[str, str] = {}
+        # What speaks against the model on each board that has been ticked, by board id.
+        self._findings: dict[str, Sequence[Finding]] = {}
         ui = self.ui
         tidy_table(ui.targets)
         ui.targets.setAccessibleName("Tags and boards")
@@ -80,6 +85,7 @@ class AssignDialog(FormDialog):
                 item.setCheckState(Qt.CheckState.Checked if is_ticked else Qt.CheckState.Unchecked)
                 table.setItem(row, _TARGET, item)
                 table.setItem(row, _PATH, QTableWidgetItem(self._stored.get(target, "")))
+        self._findings.clear()
         self._name_rows()
         self.ui.hint.setText(
             f"The default path is {model.engine_path}. A tag also covers the boards that get it later. "
@@ -103,6 +109,20 @@ class AssignDialog(FormDialog):
                 item = self.ui.targets.item(row, _TARGET)
                 item.setText(names.get(target, f"Every board with {target}"))
                 item.setToolTip(plain_tooltip(item.text()))
+        self._warn(ticked)
+
+    def _warn(self, ticked: Collection[str]) -> None:
+        """Says what speaks against building the model on the ticked boards."""
+        model, found = self._snapshot.models[self.ui.model.currentIndex()].resolve(), {}
+        for board in self._snapshot.boards:
+            if board.seen_at and any(
+                each in ticked for each in (board.id, *(f"@{tag}" for tag in board.tags))
+            ):
+                if board.id not in self._findings:
+                    self._findings[board.id] = findings(model, board.host)
+                found[board.name] = self._findings[board.id]
+        texts = [text for text, _ in findings_texts(found)]
+        self.show_message("\n".join(texts[:_MOST_WARNINGS]), Tone.WARNING)
 
     def _ticked(self) -> dict[str, str]:
         table = self.ui.targets

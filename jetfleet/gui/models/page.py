@@ -59,6 +59,7 @@ class ModelsPage(Page):
         content.setStretch(1, 1)
         content.setAlignment(Qt.AlignmentFlag.AlignLeft)
         self.set_content(content)
+        self.setFocusProxy(self.list)
         offer_in_menu(
             self.list, [self.edit_button, self.build_button, self.assign_button, self.remove_button]
         )

@@ -39,6 +39,8 @@ class AlertRow:
 
 def alert_tone(alert: Alert, build: Build | None) -> Tone:
     """Only a failed build is red. A board that is full, hot or silent may recover by itself."""
+    if alert.is_forecast:
+        return Tone.WARNING
     if build:
         return state_tone(build.state, has_caveat(build))
     if alert.is_trouble:

@@ -90,6 +90,9 @@ class MonitorPage(Page):
                 self.show_readings(kept)
         self._show_figures()
 
+    def selected_board_ids(self) -> set[str | None]:
+        return {board.id for board in self._opened_boards() or self.table.boards.selected()}
+
     def show_cards(self) -> None:
         """Shows the live readings of all boards."""
         if self._opened_boards():

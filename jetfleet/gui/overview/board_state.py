@@ -85,13 +85,15 @@ def _build_doing(bridge: Bridge, build: Build) -> Doing:
     what = f"{model}: {lower_first(phase)}" if " " in phase else f"{phase} {model}"
     attempt = f"attempt {progress.attempt}" if progress.attempt > 1 else None
     time_left = time_left_text(progress.seconds_left)
-    text = dotted(what, attempt, time_left)
-    tone = Tone.WARNING if attempt or progress.memory_warning else Tone.BUSY
+    text = dotted(what, attempt or ("second try" if progress.repeats else None), time_left)
+    tone = Tone.WARNING if progress.is_doubtful else Tone.BUSY
     short_text = dotted(model, time_left) if time_left else what
     return Doing(text, tone, build, progress.fraction, bool(progress.memory_warning), short_text)
 
 
 def engine_mark(bridge: Bridge, cell: Cell) -> EngineMark:
     look = look_of(bridge, cell)
-    text = f"{cell.model.name} v{cell.version or cell.model.number}"
+    # Until its build runs, a board still has the earlier version.
+    version = cell.model.number if look.is_running else cell.installed_version or cell.model.number
+    text = f"{cell.model.name} v{version}"
     return EngineMark(text, look.icon, look.tone, lower_first(look.label))

@@ -123,7 +123,7 @@ class BoardCard(QAbstractButton):
             ink = Tone.WARNING if is_short else Surface.TEXT
             used = draw_text(painter, memory, memory_text(sample), TextStyle.STRONG, ink, RIGHT)
             # Once the RAM is full, only the swap shows how near the end is.
-            name = _swap_text(sample) if is_short and sample.swap_used_mb else "Memory"
+            name = f"RAM ({_swap_text(sample)})" if is_short and sample.swap_used_mb else "Memory"
             draw_text(painter, memory.adjusted(0, 0, -used - NEAR, 0), name, ink=Tone.NEUTRAL)
             self._paint_memory(painter, chart, is_short)
         else:
@@ -241,7 +241,7 @@ def _mark_width(mark: EngineMark) -> int:
 
 
 def _swap_text(sample: Sample) -> str:
-    return f"Swap {(sample.swap_used_mb or 0) / max(1, sample.swap_total_mb or 0):.0%} full"
+    return f"swap {(sample.swap_used_mb or 0) / max(1, sample.swap_total_mb or 0):.0%} full"
 
 
 def _load_text(sample: Sample) -> str:

@@ -1,16 +1,20 @@
 """The entries of "Needs you" about engines: failed, blocked, out of date, or about to run out of memory."""
 
+import time
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
+from itertools import takewhile
 
 from PySide6.QtWidgets import QWidget
 
 from jetfleet.boards.board import Board
+from jetfleet.builders.build_record import Build
 from jetfleet.gui.builds.fix_offers import fix_offers
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.build_progress import progress_of
 from jetfleet.gui.core.words import names_of
+from jetfleet.gui.fixes.runner import FixRunner
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.callout import Message, Offer
 from jetfleet.messages.verdicts import verdict_of, verdict_of_obstacle
@@ -20,6 +24,7 @@ from jetfleet.text import counted, listed
 
 # Beyond this many failed or blocked models, one entry stands for the rest.
 _MAX_GROUPS = 20
+_RECENT_S, _MOST_READ = 12 * 3600, 200
 _Entries = Iterator[tuple[str, Message]]
 
 
@@ -40,8 +45,10 @@ def engine_needs(bridge: Bridge, parent: QWidget) -> dict[str, Message]:
         elif cell.step and cell.step.action is not Action.FOLLOW:
             out_of_date.append(cell)
     entries = {
-        f"failed {key}": _failure(bridge, parent, cells) for key, cells in [*failed.items()][:_MAX_GROUPS]
+        f"failed {key}": _failure(bridge, parent, _builds_of(cells))
+        for key, cells in [*failed.items()][:_MAX_GROUPS]
     }
+    entries |= _unassigned_failures(bridge, parent)
     entries |= {f"blocked {key}": _blocked(bridge, cells) for key, cells in [*blocked.items()][:_MAX_GROUPS]}
     rest = [
         cell for groups in (failed, blocked) for cells in [*groups.values()][_MAX_GROUPS:] for cell in cells
@@ -66,13 +73,32 @@ def _boards_of(cells: list[Cell]) -> list[Board]:
     return [*{cell.board.id: cell.board for cell in cells}.values()]
 
 
-def _failure(bridge: Bridge, parent: QWidget, cells: list[Cell]) -> Message:
+def _builds_of(cells: list[Cell]) -> list[Build]:
     # Twins that wait for one engine share the build that failed.
-    builds = [*{cell.build.id: cell.build for cell in cells if cell.build}.values()]
+    return [*{cell.build.id: cell.build for cell in cells if cell.build}.values()]
+
+
+def _unassigned_failures(bridge: Bridge, parent: QWidget) -> dict[str, Message]:
+    """Returns the entries for failed builds of models that have no cell on their board."""
+    snapshot, groups = bridge.snapshot, defaultdict(list)
+    # Nobody is obliged to fix such a build, so its entry goes after a while.
+    recent = takewhile(lambda build: build.created_at > time.time() - _RECENT_S, snapshot.builds[:_MOST_READ])
+    if failed := [build for build in recent if build.state == "failed" and not build.trial]:
+        for build in FixRunner.of(bridge).finder().unresolved(failed):
+            if all(
+                cell.model.name != build.model for cell in snapshot.plan.rows.get(build.board_id or "", ())
+            ):
+                groups[build.model, build.cause].append(build)
+    return {
+        f"unassigned {key}": _failure(bridge, parent, each) for key, each in [*groups.items()][:_MAX_GROUPS]
+    }
+
+
+def _failure(bridge: Bridge, parent: QWidget, builds: list[Build]) -> Message:
     verdict, boards = verdict_of(builds[0]), listed([*dict.fromkeys(build.board for build in builds)])
     details = Offer("Details", partial(bridge.build_wanted.emit, builds[0].id))
     offers = [details, *fix_offers(bridge, parent, builds)[-1:]]
-    return Message(Tone.BAD, f"{cells[0].model.name} on {boards}: {verdict.headline}", verdict.detail, offers)
+    return Message(Tone.BAD, f"{builds[0].model} on {boards}: {verdict.headline}", verdict.detail, offers)
 
 
 def _blocked(bridge: Bridge, cells: list[Cell]) -> Message:

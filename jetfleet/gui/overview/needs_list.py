@@ -36,6 +36,12 @@ class NeedsList(QWidget):
         self.more_button.setVisible(len(messages) > _SHOWN_AT_FIRST)
         self.setVisible(bool(messages))
 
+    def buttons(self) -> list[QWidget]:
+        return [
+            self.more_button,
+            *(each for entry in self.entries.values() for each in entry.buttons.by_label.values()),
+        ]
+
     def _arrange(self, keys: list[str]) -> None:
         for key, entry in self.entries.items():
             for widget in (entry, self._rules[key]):

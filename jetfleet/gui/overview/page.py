@@ -1,14 +1,17 @@
 """The Overview page, which answers: is my lab all right, and what needs me?"""
 
 from functools import cached_property
+from itertools import pairwise
 
 from PySide6.QtCore import QEvent, QObject, QPoint, Qt, QTimer
+from PySide6.QtGui import QHideEvent
 from PySide6.QtWidgets import QMenu, QScrollArea, QWidget
 
+from jetfleet.boards.board import Board
 from jetfleet.fleet.events import Snapshot
 from jetfleet.gui.boards.actions import BoardActions
 from jetfleet.gui.core.bridge import Bridge
-from jetfleet.gui.core.build_progress import seconds_left_in_lab, time_left_text
+from jetfleet.gui.core.build_progress import estimate_text, seconds_left_in_lab
 from jetfleet.gui.core.filters import board_words
 from jetfleet.gui.overview.card import BoardCard
 from jetfleet.gui.overview.card_grid import CardGrid
@@ -33,6 +36,7 @@ class OverviewPage(Page):
             "Welcome to jetfleet",
             "It builds TensorRT engines on your Jetsons, checks their answers, and keeps them in place.",
         )
+        self._selected: list[Board] = []
         self.needs = Needs(bridge, self)
         self.needs_list, self.grid = NeedsList(self.needs), CardGrid(bridge)
         self.search = filter_field("Filter the boards")
@@ -63,8 +67,15 @@ class OverviewPage(Page):
         self.search.setVisible(len(snapshot.boards) >= _FEWEST_BOARDS_TO_FILTER or bool(self.search.text()))
         self.rebuild_button.setEnabled(bool(snapshot.plan.cells or snapshot.setups))
         self.rebuild_button.setToolTip("" if self.rebuild_button.isEnabled() else "Assign a model first.")
-        self._show_needs()
         self._show_boards()
+        self._show_needs()
+
+    def selected_board_ids(self) -> set[str | None]:
+        return {board.id for board in self._selected}
+
+    def hideEvent(self, event: QHideEvent) -> None:
+        # No card is marked when the page comes back.
+        self._selected = []
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() in (QEvent.Type.Resize, QEvent.Type.Show, QEvent.Type.Hide):
@@ -81,13 +92,12 @@ class OverviewPage(Page):
         ready = sum(plan.ready_by_board[each] for each in online)
         unchecked = sum(plan.unchecked_by_board[each] for each in online)
         running = sum(build.state == "running" for build in self.bridge.active_builds)
-        time_left = time_left_text(seconds_left_in_lab(self.bridge))
         self.summary.setText(
             dotted(
                 f"{ready} of {counted(len(plan.cells), 'engine')} ready" if plan.cells else "No engines yet",
                 f"{unchecked} with outputs not checked" if unchecked else None,
                 f"{running} building" if running else None,
-                time_left and f"about {time_left}",
+                estimate_text(seconds_left_in_lab(self.bridge), is_active=bool(running)),
                 None if self.needs.messages else "nothing needs you",
             )
         )
@@ -97,6 +107,12 @@ class OverviewPage(Page):
             self.set_empty(not (self.bridge.snapshot.boards or self.needs.messages))
             self.needs_list.refresh()
             self._show_summary()
+            # Qt puts new widgets at the end of the order of Tab, which would be after the cards.
+            stops = [self.rebuild_button, *self.needs_list.buttons(), *self.grid.cards.values()]
+            for before, after in pairwise(
+                each for each in stops if each.focusPolicy() & Qt.FocusPolicy.TabFocus
+            ):
+                self.setTabOrder(before, after)
 
     def _show_boards(self) -> None:
         boards = self.bridge.snapshot.boards
@@ -108,7 +124,7 @@ class OverviewPage(Page):
         self.bridge.rebuild_wanted.emit(self.bridge.snapshot.boards)
 
     def _select(self, card: BoardCard) -> None:
-        self.bridge.selected_board_ids = {card.board.id}
+        self._selected = [card.board]
         self._scroller.ensureWidgetVisible(card, 0, PADDING)
 
     def _open(self, card: BoardCard) -> None:
@@ -131,4 +147,4 @@ class OverviewPage(Page):
 
     @cached_property
     def _board_actions(self) -> BoardActions:
-        return BoardActions(self.bridge, self, self.bridge.selected_boards)
+        return BoardActions(self.bridge, self, lambda: self._selected)

@@ -1,6 +1,6 @@
 """Groups the boards into twins, and places the groups on a grid."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -31,10 +31,10 @@ class TwinGroups:
         for board, key in sorted(self._keys.values(), key=lambda pair: natural_order(pair[0].name)):
             by_key[key].append(board)
         groups = sorted(by_key.values(), key=lambda group: (group[0].seen_at is None, -len(group)))
-        alike = Counter((module_text(group[0]), group[0].stack.jetpack) for group in groups)
-        return [
-            _described(group, alike[module_text(group[0]), group[0].stack.jetpack] > 1) for group in groups
-        ]
+        alike: dict[object, list[Board]] = defaultdict(list)
+        for group in groups:
+            alike[_kind(group[0])].append(group[0])
+        return [_described(group, alike[_kind(group[0])]) for group in groups]
 
     def _with_key(self, board: Board) -> tuple[Board, str]:
         known = self._keys.get(board.id)
@@ -43,14 +43,25 @@ class TwinGroups:
         return board, environment_key(board.host) if board.seen_at else ""
 
 
-def _described(boards: list[Board], names_power_mode: bool) -> Twins:
+def _kind(board: Board) -> object:
+    return module_text(board), board.stack.jetpack, board.stack.tensorrt
+
+
+def _difference(board: Board, alike: Sequence[Board]) -> str | None:
+    """Says why a board is no twin of the others that have the same heading."""
+    if len({each.hardware.power_mode for each in alike}) > 1:
+        return board.hardware.power_mode
+    return None if board is alike[0] else "other packages or plugins"
+
+
+def _described(boards: list[Board], alike: Sequence[Board]) -> Twins:
     first, board_ids = boards[0], [board.id for board in boards]
     if first.seen_at is None:
         return Twins("Not reached yet", "", board_ids)
     stack = dotted(
         first.stack.jetpack and f"JetPack {first.stack.jetpack}",
         f"TensorRT {first.stack.tensorrt}" if first.stack.tensorrt else "no TensorRT",
-        first.hardware.power_mode if names_power_mode else None,
+        _difference(first, alike),
         f"{len(boards)} twins" if len(boards) > 1 else None,
     )
     return Twins(module_text(first), stack, board_ids)

@@ -71,12 +71,16 @@ class ResultsPage(Page):
         content = column(self.headline, self._splitter, spacing=GAP)
         content.setStretch(1, 1)
         self.set_content(content)
+        self.setFocusProxy(self.table)
         self.headline.hide()
         self._splitter.hide()
         self._connect()
 
     def show_lab(self, snapshot: Snapshot) -> None:
         self._load()
+
+    def selected_board_ids(self) -> set[str | None]:
+        return {each.build.board_id for each in self.table.results.selected()}
 
     def eventFilter(self, watched: QObject, event: QEvent) -> bool:
         if event.type() == QEvent.Type.Resize:
@@ -186,11 +190,11 @@ class ResultsPage(Page):
         # While the filter matches nothing, the charts still show the chosen model.
         about = build if build and build.model in self.shown.comparisons else self.shown.rows[0].build
         comparison = self.shown.comparisons[about.model]
-        self._show_summary(self.shown, comparison)
+        subject = self._show_summary(self.shown, comparison)
         self._show_headline(comparison, about)
         charts = self.charts
-        charts.latency.show_chart(latency_chart(comparison), about.model)
-        charts.energy.show_chart(energy_chart(comparison), f"{about.model}, for the whole board")
+        charts.latency.show_chart(latency_chart(comparison), subject)
+        charts.energy.show_chart(energy_chart(comparison), f"{subject}, for the whole board")
         charts.changes.show_chart(
             changes_chart(comparison, BoardKind.of(about).module), f"Latency of {about.model}"
         )
@@ -199,22 +203,22 @@ class ResultsPage(Page):
         charts.arrange()
         self._load_layers(about)
 
-    def _show_summary(self, shown: ShownResults, comparison: Comparison) -> None:
+    def _show_summary(self, shown: ShownResults, comparison: Comparison) -> str:
+        """Shows the line of figures, and returns the model's name with its newest version."""
         own = [each.build for each in shown.rows if each.build.model == comparison.model]
         version = max(version_of(build) or 0 for build in own)
         boards = counted(len({build.board for build in own}), "board")
-        self.summary.setText(
-            dotted(
-                f"{comparison.model}, version {version}" if version else comparison.model,
-                f"{counted(len(own), 'result')} from {boards}",
-            )
-        )
+        subject = f"{comparison.model}, version {version}" if version else comparison.model
+        self.summary.setText(dotted(subject, f"{counted(len(own), 'result')} from {boards}"))
+        return subject
 
     def _show_headline(self, comparison: Comparison, build: Build) -> None:
         said = comparison.headlines.get(BoardKind.of(build))
         is_in_lab = any(model.name == build.model for model in self.bridge.snapshot.models)
         offers = (
-            [Offer("Show model", partial(self.bridge.model_wanted.emit, build.model))] if is_in_lab else []
+            [Offer("Change the precision…", partial(self.bridge.edit_model_wanted.emit, build.model))]
+            if is_in_lab
+            else []
         )
         if said:
             icon = "lightning-fill" if said.standing is Standing.AVAILABLE else ""

@@ -22,7 +22,7 @@ class Commands(QObject):
     def __init__(self, bridge: Bridge, window: QWidget, pages: Pages) -> None:
         super().__init__(window)
         self._bridge, self._window, self._pages = bridge, window, pages
-        self.board_actions = BoardActions(bridge, window, bridge.selected_boards)
+        self.board_actions = BoardActions(bridge, window, pages.selected_boards)
         bridge.page_wanted.connect(pages.open)
         bridge.model_added.connect(partial(pages.open, "Models"))
         bridge.engines_wanted.connect(partial(pages.open, "Engines"))
@@ -60,10 +60,10 @@ class Commands(QObject):
     def choose_capture(self) -> None:
         choose_file(self._window, "Choose the saved output of tegrastats", self._open_capture)
 
-    def open_manual(self, page: str = "window.md") -> None:
+    def open_manual(self, page: str = "") -> None:
         from jetfleet.gui.help.manual import open_manual
 
-        open_manual(self._window, page)
+        open_manual(self._window, page or self._pages.manual)
 
     def open_about(self) -> None:
         from jetfleet.gui.help.about import AboutDialog

@@ -16,6 +16,8 @@ from jetfleet.gui.theme.fonts import TextStyle
 from jetfleet.gui.theme.spacing import NEAR, TIGHT
 from jetfleet.gui.theme.style import Role, set_role
 from jetfleet.gui.widgets.controls import button, column, label
+from jetfleet.gui.widgets.prompts import confirm
+from jetfleet.text import natural_order
 
 _SLEEP_S = 5
 
@@ -32,7 +34,7 @@ class DemoControls(Protocol):
     def add_history(self, lab: Lab, report: Callable[[str, float], None]) -> None: ...
     def cut_links(self, seconds: float) -> None: ...
     def reflash(self, name: str, other_jetpack: bool) -> None: ...
-    def replay_misleading_failure(self, lab: Lab) -> list[Build]: ...
+    def replay_misleading_failure(self, lab: Lab, name: str) -> list[Build]: ...
 
 
 class DemoPanel(QFrame):
@@ -45,7 +47,7 @@ class DemoPanel(QFrame):
         self.reflash_button = button("Reflash a board", self._open_reflash_menu, Role.LINK)
         self.reflash_button.setToolTip("Gives a simulated board a new host key and an empty home folder")
         self.reflash_menu = QMenu(self)
-        for name in demo.board_names:
+        for name in sorted(demo.board_names, key=natural_order):
             choices = self.reflash_menu.addMenu(name)
             for text, is_other in (("With the same JetPack", False), ("With another JetPack", True)):
                 choices.addAction(text, partial(self._reflash, name, is_other))
@@ -78,6 +80,16 @@ class DemoPanel(QFrame):
         self._bridge.page_wanted.emit("Overview")
 
     def _replay_failure(self) -> None:
-        bridge = self._bridge
-        replay = partial(self._demo.replay_misleading_failure, bridge.lab)
-        bridge.run(replay, lambda builds: bridge.build_wanted.emit(builds[0].id))
+        # The first board is busy for longest, and has a twin that it would no longer match.
+        name = self._demo.board_names[:2][-1]
+        consequence = (
+            f"{name} gets a plugin library for another GPU, and builds a model that needs it. The log "
+            "will blame the memory, and jetfleet has to find the real cause.\n\n"
+            f"The other engines on {name} then need a rebuild. A reflash puts its library back."
+        )
+        replay = partial(self._demo.replay_misleading_failure, self._bridge.lab, name)
+        start = partial(self._bridge.run, replay, self._show_first)
+        confirm(self, f"Break the plugin library of {name}?", consequence, "Break it and build", start)
+
+    def _show_first(self, builds: list[Build]) -> None:
+        self._bridge.build_wanted.emit(builds[0].id)

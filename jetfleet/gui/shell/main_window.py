@@ -56,7 +56,7 @@ class MainWindow(QMainWindow):
         centre = QWidget()
         centre.setLayout(row(self.sidebar, self.pages, spacing=0))
         # Without a fixed minimum, a long name could make the window exceed the screen.
-        centre.setMinimumSize(_MIN_SIZE)
+        centre.setMinimumSize(_MIN_SIZE.expandedTo(self.sidebar.sizeHint()))
         self.setCentralWidget(centre)
         self.messages = Messages(bridge, centre)
         self.commands = Commands(bridge, self, self.pages)
@@ -151,17 +151,23 @@ class MainWindow(QMainWindow):
         self.bridge.alert.connect(self._on_alert)
 
     def _on_alert(self, alert: Alert) -> None:
-        if alert.is_trouble and not self._is_in_view(alert):
-            self.messages.add_alert(alert)
-            self._unseen_alerts += 1
+        if alert.is_trouble:
+            self.messages.add_alert(alert, shows_toast=not self._is_in_view(alert))
+            # What is left of a build's trouble is counted under "Needs you", until it has been solved.
+            self._unseen_alerts += not self._is_about_build(alert)
             self._count_alerts()
         if self.bridge.settings.number("notifies", 1) and not (self.isActiveWindow() or self.demo_panel):
             self._notifier.add(alert)
 
     def _is_in_view(self, alert: Alert) -> bool:
         """Returns whether the page already shows what the alert says. A toast would only cover it."""
-        is_about_build = alert.build_id or alert.board_id in self.bridge.snapshot.queues
-        return bool(is_about_build) and self.pages.current_name in ("Overview", "Builds")
+        # The Overview shows a build only while it runs.
+        has_ended = alert.build_id and all(alert.build_id != each.id for each in self.bridge.active_builds)
+        pages = ("Builds",) if has_ended else ("Overview", "Builds")
+        return self._is_about_build(alert) and self.pages.current_name in pages
+
+    def _is_about_build(self, alert: Alert) -> bool:
+        return bool(alert.build_id) or alert.board_id in self.bridge.snapshot.queues
 
     def _count_alerts(self) -> None:
         if self.pages.current_name == "Monitor":

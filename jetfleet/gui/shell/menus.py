@@ -52,7 +52,7 @@ def add_menus(
         ("&Quit", "Ctrl+Q", window.close),
     ]
     go: _Entries = [
-        *((page.menu_text, f"Ctrl+{page.digit}", partial(pages.open, page.name)) for page in PAGES),
+        *((page.menu_text, f"Ctrl+{page.digit}", partial(pages.open_with_keys, page.name)) for page in PAGES),
         ("Me&ssages", "", messages.open_list),
         None,
         ("&Find", "Ctrl+F", partial(_focus_search, window)),
@@ -67,7 +67,7 @@ def add_menus(
         ("&About jetfleet", "", commands.open_about),
     ]
     _fill(bar.addMenu("&Lab"), lab)
-    _fill_board_menu(bar.addMenu("&Board"), bridge, commands.board_actions)
+    _fill_board_menu(bar.addMenu("&Board"), pages, commands.board_actions)
     _fill(bar.addMenu("&Go"), go)
     _fill_view_menu(bar.addMenu("&View"), bridge.settings)
     _fill(bar.addMenu("&Help"), help_entries)
@@ -86,13 +86,13 @@ def _add_action(menu: QMenu, text: str, keys: str, act: Callable[[], object]) ->
     menu.addAction(text, QKeySequence(keys), lambda: act())
 
 
-def _fill_board_menu(menu: QMenu, bridge: Bridge, actions: BoardActions) -> None:
-    """Fills the menu for the boards that were last selected. Its first line names them."""
+def _fill_board_menu(menu: QMenu, pages: Pages, actions: BoardActions) -> None:
+    """Fills the menu for the boards that are selected on the current page. Its first line names them."""
 
     def name_selection() -> None:
-        boards = bridge.selected_boards()
+        boards = pages.selected_boards()
         subject = boards[0].name.replace("&", "&&") if len(boards) == 1 else counted(len(boards), "board")
-        heading.setText(f"For {subject}" if boards else "Select a board on the Boards page")
+        heading.setText(f"For {subject}" if boards else "Select a board first")
         actions.enable()
 
     heading = menu.addAction("")

@@ -57,10 +57,12 @@ class Messages(QObject):
         self._unread.clear()
         self.changed.emit()
 
-    def add_alert(self, alert: Alert) -> None:
-        if not self._alerts:
-            QTimer.singleShot(_GATHERING_MS, self, self._show_alerts)
-        self._alerts.append(alert)
+    def add_alert(self, alert: Alert, shows_toast: bool) -> None:
+        self._keep(alert.text, is_notice=True)
+        if shows_toast:
+            if not self._alerts:
+                QTimer.singleShot(_GATHERING_MS, self, self._show_alerts)
+            self._alerts.append(alert)
 
     def _on_status(self, text: str) -> None:
         self.toasts.show(text, Tone.BUSY)
@@ -89,7 +91,7 @@ class Messages(QObject):
             text += f" There {'is 1 more alert' if len(others) == 1 else f'are {len(others)} more alerts'}."
         elif first.build_id:
             act = partial(self._bridge.build_wanted.emit, first.build_id)
-        self.toasts.show(text, Tone.WARNING, Offer("Show", act))
+        self.toasts.show(text, Tone.WARNING, Offer("Show", act), None if others else first.board_id)
 
 
 class MessagesDialog(Dialog):

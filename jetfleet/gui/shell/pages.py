@@ -5,9 +5,11 @@ from importlib import import_module
 from typing import Any
 
 from PySide6.QtCore import Signal
-from PySide6.QtWidgets import QStackedWidget, QWidget
+from PySide6.QtWidgets import QStackedWidget
 
+from jetfleet.boards.board import Board
 from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.widgets.page import Page
 
 
 @dataclass(frozen=True)
@@ -18,6 +20,8 @@ class PageEntry:
     # The digit of its shortcut. `window.ini` stores the digit minus one.
     digit: int
     module: str
+    # The part of the manual that Help opens.
+    manual: str
 
     @property
     def name(self) -> str:
@@ -26,13 +30,13 @@ class PageEntry:
 
 # In the order of the sidebar.
 PAGES = (
-    PageEntry("O&verview", "squares-four", 0, "overview.page"),
-    PageEntry("&Boards", "cpu", 1, "boards.page"),
-    PageEntry("&Models", "cube", 2, "models.page"),
-    PageEntry("&Engines", "grid-four", 3, "engines.page"),
-    PageEntry("B&uilds", "wrench", 4, "builds.page"),
-    PageEntry("&Results", "chart-bar", 5, "results.page"),
-    PageEntry("M&onitor", "activity", 6, "monitor.page"),
+    PageEntry("O&verview", "squares-four", 0, "overview.page", "window.md"),
+    PageEntry("&Boards", "cpu", 1, "boards.page", "boards.md"),
+    PageEntry("&Models", "cube", 2, "models.page", "models.md"),
+    PageEntry("&Engines", "grid-four", 3, "engines.page", "sync.md#the-engines-grid"),
+    PageEntry("B&uilds", "wrench", 4, "builds.page", "window.md#the-builds-page"),
+    PageEntry("&Results", "chart-bar", 5, "results.page", "checks.md#results"),
+    PageEntry("M&onitor", "activity", 6, "monitor.page", "monitor.md"),
 )
 _BY_NAME = {entry.name: entry for entry in PAGES}
 
@@ -43,7 +47,7 @@ class Pages(QStackedWidget):
     def __init__(self, bridge: Bridge) -> None:
         super().__init__()
         self._bridge = bridge
-        self._created: dict[str, QWidget] = {}
+        self._created: dict[str, Page] = {}
         self.current_name = ""
 
     def get(self, name: str) -> Any:
@@ -64,6 +68,20 @@ class Pages(QStackedWidget):
             self._bridge.settings.setValue("page", _BY_NAME[name].digit - 1)
             self.page_changed.emit(name)
         return page
+
+    def open_with_keys(self, name: str) -> None:
+        """Also moves the keyboard's focus to the page, so that the arrow keys work there."""
+        self.open(name).setFocus()
+
+    @property
+    def manual(self) -> str:
+        return _BY_NAME[self.current_name].manual
+
+    def selected_boards(self) -> list[Board]:
+        """Returns the boards that are selected on the current page, or the lab's only board."""
+        page, boards = self._created.get(self.current_name), self._bridge.snapshot.boards
+        ids = page.selected_board_ids() if page else ()
+        return [board for board in boards if board.id in ids or len(boards) == 1]
 
     def open_last_page(self) -> None:
         digit = self._bridge.settings.number("page", -1) + 1

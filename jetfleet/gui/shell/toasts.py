@@ -24,6 +24,7 @@ class Toast(QFrame):
     def __init__(self, parent: QWidget, text: str, tone: Tone, offer: Offer | None) -> None:
         super().__init__(parent)
         self.text, self.tone = text, tone
+        self.subject: str | None = None
         shown = "\n".join(abridged([_shortened(line) for line in text.splitlines()], _MAX_LINES))
         self.label = label(_shortened(shown), wraps=True)
         icon = IconLabel("info-fill" if tone is Tone.BUSY else TONE_ICONS[tone], tone, 18)
@@ -67,14 +68,19 @@ class Toasts(QObject):
         self.shown: list[Toast] = []
         area.installEventFilter(self)
 
-    def show(self, text: str, tone: Tone, offer: Offer | None = None) -> None:
-        """Shows a toast. It replaces one with the same text, and plain news replaces earlier plain news."""
+    def show(self, text: str, tone: Tone, offer: Offer | None = None, subject: str | None = None) -> None:
+        """Shows a toast. It replaces one with the same text or subject. Plain news replaces plain news."""
         for toast in [*self.shown]:
-            if toast.text == text or toast.tone is tone is Tone.BUSY:
+            if (
+                toast.text == text
+                or (subject and toast.subject == subject)
+                or toast.tone is tone is Tone.BUSY
+            ):
                 self._remove(toast)
         if len(self.shown) == _MAX_TOASTS:
             self._remove(self.shown[0])
         self.shown.append(toast := Toast(self._area, text, tone, offer))
+        toast.subject = subject
         toast.expired.connect(self._remove)
         toast.ensurePolished()
         self._arrange()

@@ -1,5 +1,7 @@
 """The frame that every page has: a title, a line of figures, buttons, and the content below them."""
 
+from collections.abc import Collection
+
 from PySide6.QtCore import Qt
 from PySide6.QtGui import QShowEvent
 from PySide6.QtWidgets import QLayout, QWidget
@@ -61,6 +63,10 @@ class Page(QWidget):
     def show_lab(self, snapshot: Snapshot) -> None:
         """Shows the lab's current state."""
         raise NotImplementedError
+
+    def selected_board_ids(self) -> Collection[str | None]:
+        """Returns the boards that are selected on this page. The Board menu acts on them."""
+        return ()
 
     def showEvent(self, event: QShowEvent) -> None:
         self._show_lab_if_visible(self.bridge.snapshot)

@@ -198,3 +198,11 @@ def test_an_engine_and_its_copy_on_a_twin_are_one_installed_configuration(bench,
     [said] = bench.api.compare_results()[0].headlines
     assert said.text.startswith("On Nano 4GB, FP") and said.installed_on == ["n0", "n1"]
     assert said.rival_ms is None and not said.has_caveat and "Its outputs agree within" in said.detail
+
+
+def test_a_board_that_went_back_to_an_older_jetpack_shows_the_change_in_that_order():
+    lab = two_runs()
+    lab.move_to("nx-1", "4.6.1", "8.2.1")
+    lab.run("nx-1", 15)
+    [change] = [each for each in lab.compared().changes if each.cause == "jetpack"]
+    assert change.names == ("JetPack 5.1.2", "JetPack 4.6.1") and change.share > 0

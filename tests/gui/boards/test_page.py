@@ -92,13 +92,17 @@ def test_the_board_menu_follows_the_selection_when_the_page_is_shown_again(open_
     window, user = open_lab(3)
     boards, table = window.bridge.snapshot.boards, window.boards.table
     user.click_row(table, 1)
-    assert window.bridge.selected_boards() == [boards[1]]
+    assert window.pages.selected_boards() == [boards[1]]
     user.go_to("Overview")
-    window.bridge.selected_board_ids = {boards[0].id}
+    assert window.pages.selected_boards() == []
+    user.choose(window.menuBar(), "Go", "Engines")
+    qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Down)
+    qtbot.keyClick(window.focusWidget(), Qt.Key.Key_Down)
+    assert window.pages.selected_boards() == [boards[2]]
     user.go_to("Boards")
-    assert window.bridge.selected_boards() == [boards[1]]
+    assert window.pages.selected_boards() == [boards[1]]
     qtbot.keyClick(table, Qt.Key.Key_Down, Qt.KeyboardModifier.ShiftModifier)
-    assert window.bridge.selected_boards() == boards[1:]
+    assert window.pages.selected_boards() == boards[1:]
     assert window.boards.details.subtitle.text() == "and 1 other board selected"
 
 

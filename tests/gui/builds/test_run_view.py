@@ -247,8 +247,37 @@ def test_the_summary_of_a_rebuild_names_its_failures(scene):
 
 
 def test_an_alert_about_a_build_is_a_toast_only_on_pages_that_do_not_show_it(user, window, qtbot, page):
-    for name in ("Builds", "Overview", "Models"):
+    for name in ("Builds", "Overview"):
         window.pages.open(name)
-        window.bridge.alert.emit(Alert(0, f"Seen on {name}", build_id="any"))
+        window.bridge.alert.emit(Alert(0, f"It failed while on {name}", build_id="ended"))
     user.wait(lambda: window.messages.toasts.shown)
-    assert [each.text for each in window.messages.toasts.shown] == ["Seen on Models"]
+    assert [each.text for each in window.messages.toasts.shown] == ["It failed while on Overview"]
+    assert len(window.messages.kept) == 2 and not window.sidebar.pages["Monitor"].badge
+
+
+def test_a_failure_that_no_cell_shows_needs_the_user_until_a_later_build_passes(user, scene, page, show):
+    failed = scene.killed(EARLIER, "pose", 0)
+    user.is_needed_for("pose on nano-0: Out of memory")
+    later = scene.ready(REBUILD, "pose", 0, 5)
+    user.wait(lambda: not user.needs())
+    page.bridge.build_wanted.emit(failed.id)
+    user.click(page.view.callout.buttons.by_label["Show the later build"])
+    assert page.shown_build == later
+
+
+def test_a_twin_that_tries_after_a_failure_says_so(user, window, scene, show):
+    scene.killed(REBUILD, "pose", 0)
+    scene.running(REBUILD, "pose", 5, 10)
+    card = cards(user, show(REBUILD))["pose on nano-5"]
+    assert (card.status, card.tone) == ("Building  ·  after it failed on nano-0", Tone.WARNING)
+    assert "no estimate" in window.builds.run_view.summary()
+
+
+def test_memory_that_lasts_until_the_build_ends_gives_no_warning(window, bench, scene, show):
+    scene.ready(EARLIER, "yolo", 0, 120)
+    build = scene.update(scene.queued(REBUILD, "yolo", 0), state="running")
+    climbing = "".join(reading(half / 2, 900 + 20 * half) for half in range(200))
+    append(bench.store, build, "0.0 $ trtexec --workspace=960\n", climbing)
+    show(REBUILD)
+    assert window.bridge.watcher.tracker.courses[build.id].shortage
+    assert not progress_of(window.bridge, build).memory_warning

@@ -12,6 +12,7 @@ from jetfleet.diagnosis.figures import NOT_COMPARED
 from jetfleet.fleet.monitoring.watcher import Watcher
 from jetfleet.gui.core import cell_look
 from jetfleet.gui.core.build_progress import Progress
+from jetfleet.gui.core.words import when_text
 from jetfleet.gui.engines.rollback_dialog import RollbackDialog
 from jetfleet.gui.models.assign_dialog import AssignDialog
 from jetfleet.gui.theme.colours import Tone
@@ -109,7 +110,7 @@ def test_the_details_have_a_headline_and_the_buttons_that_fit(window, page, user
     assert "The board still has version 1" in page.details.detail.text()
     assert details(0, 0)[1] == ["Show build", "Roll back…"]
     assert details(0, 1)[1] == ["Show build", "Cancel build…"]
-    assert details(2, 1)[1] == ["Rebuild…"] and "Rebuild will build." in page.details.detail.text()
+    assert details(2, 1)[1] == ["Rebuild…"] and "Rebuild will build it." in page.details.detail.text()
     assert details(0, 3)[1] == ["Edit the model…"] and "no calibration" in page.details.detail.text()
     user.look("engines-blocked")
     filled = [each for each in page.findChildren(QPushButton) if each.property("role") == "primary"]
@@ -170,8 +171,7 @@ def test_a_rollback_choice_has_its_version_precision_latency_and_date(window, pa
     dialog = user.dialog(RollbackDialog)
     user.wait(lambda: dialog.choices)
     [(_, box)] = dialog.choices
-    day = time.localtime(first.created_at)
-    assert box.itemText(0).startswith(f"Version 1 · FP32 · 20.1 ms · installed {day.tm_mday} ")
+    assert box.itemText(0).startswith(f"Version 1 · FP32 · 20.1 ms · installed {when_text(first.created_at)}")
     assert box.itemText(1) == "Made by hand, modified, or from another lab · 2.0 MB"
     assert box.currentData() == first.engine_sha256 and not unnamed_controls(dialog)
     user.look("rollback-dialog", dialog)

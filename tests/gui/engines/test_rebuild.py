@@ -5,6 +5,7 @@ import threading
 from PySide6.QtCore import Qt
 
 from jetfleet.demo.profiles import ORIN_NANO
+from jetfleet.demo.sample_models import write_samples
 from jetfleet.fleet.boards.inventory import edit_board
 from jetfleet.fleet.models.assignments import assign
 from jetfleet.gui.engines.cell_painting import NOT_ASSIGNED
@@ -160,4 +161,18 @@ def test_cancel_all_ends_the_run_and_starts_no_copy(user, window, bench, make_ho
     user.wait(lambda: [build.state for build in window.bridge.snapshot.builds] == ["running"])
     user.click_and_answer(window.builds.cancel_button, "Cancel all")
     user.is_told("Rebuild cancelled")
+    user.wait(lambda: "Rebuild…" in window.builds.run_view.callout.buttons.by_label)
     assert [build.state for build in bench.store.builds.all()] == ["cancelled"]
+
+
+def test_assign_names_the_ticked_boards_that_cannot_build_the_model(user, window, bench, make_host, tmp_path):
+    bench.fleet([make_host(), make_host(ORIN_NANO)])
+    bench.model(path=write_samples(tmp_path / "samples")["uint8-camera"])
+    user.wait(lambda: window.bridge.snapshot.models)
+    window.bridge.assign_wanted.emit()
+    ui = user.dialog(AssignDialog).ui
+    ui.targets.item(1, 0).setCheckState(Qt.CheckState.Checked)
+    assert not ui.message.isVisible()
+    ui.targets.item(0, 0).setCheckState(Qt.CheckState.Checked)
+    assert "n0" in ui.message.text() and "8.5" in ui.message.text()
+    user.look("assign-warning", user.dialog(AssignDialog))

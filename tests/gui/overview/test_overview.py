@@ -146,7 +146,7 @@ def test_the_keyboard_moves_between_cards_and_opens_one(window, user, qtbot):
     assert sum(card.focusPolicy() != Qt.FocusPolicy.NoFocus for card in cards) == 1
     cards[0].setFocus()
     qtbot.keyClick(cards[0], Qt.Key.Key_Right)
-    assert window.focusWidget() is cards[1] and window.bridge.selected_boards() == [cards[1].board]
+    assert window.focusWidget() is cards[1] and window.pages.selected_boards() == [cards[1].board]
     assert cards[1].accessibleName() == cards[1].board.name and cards[1].accessibleDescription()
     qtbot.keyClick(cards[1], Qt.Key.Key_Down)
     assert window.focusWidget().y() > cards[1].y()
@@ -161,7 +161,7 @@ def test_a_card_has_the_board_menu_and_the_filter_finds_cards(window, user):
     card.customContextMenuRequested.emit(QPoint(5, 5))
     menu = QApplication.activePopupWidget()
     assert {"Details", "&Rebuild…", "&Doctor…"} <= {each.text() for each in menu.actions()}
-    assert window.bridge.selected_boards() == [state.boards[11]]
+    assert window.pages.selected_boards() == [state.boards[11]]
     menu.close()
 
 

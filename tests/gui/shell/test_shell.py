@@ -64,7 +64,7 @@ def test_an_empty_page_shows_the_three_first_steps(user, window, name):
 
 def test_opening_the_board_menu_leaves_the_page_alone(user, window, bench, host):
     bench.add(host)
-    user.wait(window.bridge.selected_boards)
+    user.wait(window.pages.selected_boards)
     user.go_to("Models")
     (menu := menu_named(window, "Board")).aboutToShow.emit()
     assert window.pages.current_name == "Models"
@@ -129,7 +129,7 @@ def test_the_manual_follows_its_links_and_can_be_searched(user, window):
     assert manual.browser.textCursor().selectedText().lower() == "prometheus"
     assert 0 < sum(not manual.contents.isRowHidden(row) for row in range(manual.contents.count())) < 10
     user.click(window.sidebar.help_button)
-    assert user.dialog(ManualDialog) is manual and manual.contents.currentItem().text() == "The window"
+    assert user.dialog(ManualDialog) is manual and manual.contents.currentItem().text() == "Boards"
 
 
 def test_about_gives_the_versions_for_a_bug_report(user, window):
