@@ -120,9 +120,11 @@ def findings_texts(by_board: Mapping[str, Sequence["Finding"]]) -> list[tuple[st
         for each in {each.text: each for each in found}.values():
             alike.setdefault(each.text.replace(board, ""), []).append((board, each))
     texts = []
-    for (_, first), *others in alike.values():
+    for (name, first), *others in alike.values():
         text = first.text
-        if others:
+        if name not in text:
+            text = f"On {listed([name, *(board for board, _ in others)])}: {text}"
+        elif others:
             text += f" This also applies to {listed([board for board, _ in others])}."
         texts.append((text, first.refuses))
     return texts
