@@ -66,12 +66,12 @@ class Camera:
             pause(FRAME_EVERY_S)
             frames.append(self._picture())
         # With one palette for all frames, the file holds only the pixels that change.
-        samples = frames[:: FRAMES // 4]
-        sheet = Image.new("RGB", (LAPTOP[0], LAPTOP[1] * len(samples)))
-        for place, frame in enumerate(samples):
-            sheet.paste(frame, (0, place * LAPTOP[1]))
-        palette = sheet.quantize(255, Image.Quantize.FASTOCTREE, kmeans=2)
-        first, *others = (each.quantize(palette=palette, dither=Image.Dither.NONE) for each in frames)
+        width, height = LAPTOP
+        sheet = Image.new("RGB", (width, height * FRAMES))
+        for place, frame in enumerate(frames):
+            sheet.paste(frame, (0, place * height))
+        sheet = sheet.quantize(255, Image.Quantize.FASTOCTREE)
+        first, *others = (sheet.crop((0, top, width, top + height)) for top in range(0, sheet.height, height))
         durations = [*[FRAME_MS] * len(others), LAST_FRAME_MS]
         path = (self._folder or DOCS) / "rebuild.gif"
         first.save(path, save_all=True, append_images=others, duration=durations, loop=0)

@@ -80,8 +80,9 @@ class DemoPanel(QFrame):
         self._bridge.page_wanted.emit("Overview")
 
     def _replay_failure(self) -> None:
-        # The first board is busy for longest, and has a twin that it would no longer match.
-        name = self._demo.board_names[:2][-1]
+        # The fix needs JetPack 4. The Nano has that too, but it is busy for longest and has a twin.
+        names = self._demo.board_names
+        name = "agx-1" if "agx-1" in names else names[0]
         consequence = (
             f"{name} gets a plugin library for another GPU, and builds a model that needs it. The log "
             "will blame the memory, and jetfleet has to find the real cause.\n\n"

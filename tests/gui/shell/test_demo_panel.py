@@ -12,13 +12,13 @@ def test_the_misleading_failure_is_explained_diagnosed_and_shows_no_temporary_pa
 ):
     monkeypatch.setattr(shown_paths, "_roots", [])
     with (
-        demo_session(2, build_seconds=0.3) as session,
+        demo_session(5, build_seconds=0.3) as session,
         Store(session.data_folder) as store,
         Lab(store) as lab,
     ):
         window = open_window(lab, session)
         user = User(qtbot, window)
-        assert "nx-1" in user.click_and_answer(window.demo_panel.replay_button, "Break it and build")
+        assert "agx-1" in user.click_and_answer(window.demo_panel.replay_button, "Break it and build")
         user.wait(lambda: (build := window.builds.shown_build) and build.cause == "plugin-wrong-arch")
         view = window.builds.view
         user.wait(lambda: view.log.model.lines and "trtexec" in view.command)
@@ -26,4 +26,5 @@ def test_the_misleading_failure_is_explained_diagnosed_and_shows_no_temporary_pa
         user.look("demo-failure")
         assert view.panel.text.toPlainText().startswith("/usr/src/tensorrt/bin/trtexec")
         assert "jetfleet-demo" not in str(cells(view.log.table))
-        user.is_needed_for("detector-nms on nx-1: A plugin was made for another GPU")
+        entry = user.is_needed_for("detector-nms on agx-1: A plugin was made for another GPU")
+        assert "Rebuild the plugin library and retry…" in entry.buttons.by_label
