@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
@@ -14,7 +15,7 @@ from jetfleet.builders.build_record import ExistingEngine
 from jetfleet.diagnosis.outputs.compare import Outputs
 from jetfleet.errors import JetfleetError
 from jetfleet.fleet.builds.onnx_reference_main import REJECTED_INPUTS, UNSUPPORTED_MODEL
-from jetfleet.models.version import ModelVersion, Role, digest
+from jetfleet.models.version import ModelFile, ModelVersion, Role, digest
 from jetfleet.store.files.blobs import describe_file
 from jetfleet.store.store import Store
 from jetfleet.text import printable
@@ -75,10 +76,20 @@ def _run_onnx_runtime(store: Store, model: ModelVersion, inputs: Path, key: str)
             message = printable(finished.stderr.decode(errors="replace")).strip().rpartition("\n")[2]
             message = message.replace(f"{folder}{os.sep}", "")[-300:]
             raise _failure(finished.returncode, message)
-        made = describe_file(outputs)
+        made = _checked_outputs(outputs)
         source = ExistingEngine(made.sha256, made.size, key)
         store.cache.receive(key, source, outputs.replace)
     return source
+
+
+def _checked_outputs(path: Path) -> ModelFile:
+    """Describes the file. One that was damaged before it got its hash would stay in the cache for good."""
+    with ignoring(OSError, BadZipFile, NotImplementedError, RuntimeError, EOFError, doing=f"reading {path}"):
+        made = describe_file(path)
+        with ZipFile(path) as archive:
+            if archive.testzip() is None:
+                return made
+    raise NoReferenceError("ONNX Runtime's outputs were damaged on this computer's disk")
 
 
 def _failure(status: int, message: str) -> NoReferenceError:

@@ -1,6 +1,7 @@
 """Boards for which this computer has no host key: imported while switched off, or added by a colleague."""
 
-from jetfleet.boards.board import awaits_first_login, log_in_to_all
+from jetfleet.boards.board import awaits_first_login
+from jetfleet.fleet.boards.bulk_login import log_in_to_all
 from jetfleet.fleet.boards.inventory import describe_board, edit_board, scan_boards
 from jetfleet.fleet.connection.login import Answers
 from tests.support.sshd import PASSWORD

@@ -1,6 +1,8 @@
 """After the build: outputs against ONNX Runtime's, the figures, and the Ultralytics prefix."""
 
 import json
+import subprocess
+from pathlib import Path
 
 import numpy as np
 import onnx
@@ -8,7 +10,7 @@ import pytest
 from onnx import TensorProto
 
 from jetfleet.demo.profiles import ORIN_NANO
-from jetfleet.fleet.builds.onnx_reference import reference_outputs
+from jetfleet.fleet.builds.onnx_reference import NoReferenceError, reference_outputs
 from jetfleet.fleet.builds.rollback import record_rollback
 from jetfleet.fleet.models.assignments import assign
 from tests.support.bench import summary
@@ -132,6 +134,27 @@ def test_the_reference_reads_external_data(bench, onnx_file, store, tmp_path):
         reference_outputs(store, bench.model(path.stem, path), inputs) for path in (whole, split)
     )
     assert first["scores"].any() and np.array_equal(first["scores"], second["scores"])
+
+
+@pytest.mark.parametrize("damage", ["cut short", "changed", "deleted"])
+def test_a_reference_that_is_damaged_before_it_is_hashed_is_not_cached(
+    bench, onnx_file, store, tmp_path, monkeypatch, damage
+):
+    model, run = bench.model("net", onnx_file(input_shape=(1, 3, 8, 8))), subprocess.run
+    np.savez(inputs := tmp_path / "inputs.npz", **{"0/images": np.ones((1, 3, 8, 8), np.float32)})
+
+    def run_and_damage(command, **options):
+        finished, outputs = run(command, **options), Path(command[-1])
+        whole = outputs.read_bytes()
+        outputs.write_bytes(whole[:100] if damage == "cut short" else whole[:100] + b"!" + whole[101:])
+        if damage == "deleted":
+            outputs.unlink()
+        return finished
+
+    with monkeypatch.context() as patch, pytest.raises(NoReferenceError, match="damaged on this computer"):
+        patch.setattr(subprocess, "run", run_and_damage)
+        reference_outputs(store, model, inputs)
+    assert reference_outputs(store, model, inputs)[0]["scores"].any()
 
 
 def test_the_figures_come_with_their_conditions(bench, make_host):
