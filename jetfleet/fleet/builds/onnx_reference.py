@@ -6,7 +6,6 @@ import subprocess
 import sys
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from zipfile import BadZipFile, ZipFile
 
 import numpy as np
 
@@ -76,19 +75,19 @@ def _run_onnx_runtime(store: Store, model: ModelVersion, inputs: Path, key: str)
             message = printable(finished.stderr.decode(errors="replace")).strip().rpartition("\n")[2]
             message = message.replace(f"{folder}{os.sep}", "")[-300:]
             raise _failure(finished.returncode, message)
-        made = _checked_outputs(outputs)
+        made = _checked_outputs(outputs, finished.stdout)
         source = ExistingEngine(made.sha256, made.size, key)
         store.cache.receive(key, source, outputs.replace)
     return source
 
 
-def _checked_outputs(path: Path) -> ModelFile:
-    """Describes the file. One that was damaged before it got its hash would stay in the cache for good."""
-    with ignoring(OSError, BadZipFile, NotImplementedError, RuntimeError, EOFError, doing=f"reading {path}"):
+def _checked_outputs(path: Path, printed: bytes) -> ModelFile:
+    """Returns the file's hash and size. Raises an error unless the child process printed that hash."""
+    # A file that was damaged before it got its hash here would stay in the cache for good.
+    with ignoring(OSError, doing=f"reading {path}"):
         made = describe_file(path)
-        with ZipFile(path) as archive:
-            if archive.testzip() is None:
-                return made
+        if made.sha256.encode() in printed:
+            return made
     raise NoReferenceError("ONNX Runtime's outputs were damaged on this computer's disk")
 
 

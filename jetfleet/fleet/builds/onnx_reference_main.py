@@ -4,8 +4,11 @@ This is a separate process, because a model may crash ONNX Runtime or use all th
 files are named RUN/NAME.
 """
 
+import hashlib
 import os
 import sys
+from io import BytesIO
+from pathlib import Path
 from typing import NoReturn
 
 import numpy as np
@@ -44,7 +47,11 @@ def main(model: str, inputs_path: str, outputs_path: str) -> None:
         }
     except (*refusals, errors.RuntimeException) as error:
         _fail(error, REJECTED_INPUTS)
-    np.savez(outputs_path, allow_pickle=False, **outputs)
+    packed = BytesIO()
+    np.savez(packed, allow_pickle=False, **outputs)
+    Path(outputs_path).write_bytes(packed.getbuffer())
+    # The hash comes from memory, so that the parent process notices any damage on the disk.
+    print(hashlib.sha256(packed.getbuffer()).hexdigest())
 
 
 def _fail(error: Exception, status: int) -> NoReturn:

@@ -136,7 +136,7 @@ def test_the_reference_reads_external_data(bench, onnx_file, store, tmp_path):
     assert first["scores"].any() and np.array_equal(first["scores"], second["scores"])
 
 
-@pytest.mark.parametrize("damage", ["cut short", "changed", "deleted"])
+@pytest.mark.parametrize("damage", ["cut short", "changed", "deleted", "an output lost"])
 def test_a_reference_that_is_damaged_before_it_is_hashed_is_not_cached(
     bench, onnx_file, store, tmp_path, monkeypatch, damage
 ):
@@ -149,6 +149,9 @@ def test_a_reference_that_is_damaged_before_it_is_hashed_is_not_cached(
         outputs.write_bytes(whole[:100] if damage == "cut short" else whole[:100] + b"!" + whole[101:])
         if damage == "deleted":
             outputs.unlink()
+        if damage == "an output lost":
+            # A damaged zip directory can hide an entry, and leave a valid file.
+            np.savez(outputs)
         return finished
 
     with monkeypatch.context() as patch, pytest.raises(NoReferenceError, match="damaged on this computer"):
