@@ -15,6 +15,7 @@ from tests.support.cable import Cable
 from tests.support.command_line import CommandLine
 from tests.support.namespaces import network  # noqa: F401
 from tests.support.sshd import IS_ROOT, SshBoard, Workshop
+from tests.support.systemd import systemd  # noqa: F401
 
 pytest_plugins = ["tests.support.tiers"]
 
@@ -58,7 +59,7 @@ def make_host(workshop):
 
     yield make
     for host in hosts:
-        host.power_off()
+        host.close()
 
 
 @pytest.fixture

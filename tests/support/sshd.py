@@ -79,6 +79,8 @@ class SshBoard:
         self.workshop = workshop
         self.ip = ip
         self._groups = list(groups)
+        # An open file, once `give_real_sudo` has given the board a mount namespace of its own.
+        self.mount_namespace = None
         self.root = Path(tempfile.mkdtemp(prefix="board-", dir=workshop.folder))
         self.home = self.root / "home" / USER
         self.serial = str(next(_serials))
@@ -97,6 +99,7 @@ class SshBoard:
         self.start()
 
     def _flash(self, profile, user):
+        self._root_folders = []
         python, password_hash = self.workshop.python, self.workshop.password_hash
         self.environment = write_board(
             self.root,
@@ -159,8 +162,21 @@ class SshBoard:
         return path
 
     def give_to_user(self):
-        if IS_ROOT:
+        if self._root_folders:
+            skip = [word for folder in self._root_folders for word in ("-samefile", folder, "-prune", "-o")]
+            subprocess.run(["find", self.root, *skip, "-exec", "chown", "-hf", f"{_UID}:{_GID}", "{}", "+"])
+        elif IS_ROOT:
             subprocess.run(["chown", "-hRf", f"{_UID}:{_GID}", self.root])
+
+    def root_folder(self, name):
+        """Makes a folder that only root can write. `give_to_user` leaves it and its contents alone."""
+        folder = self.root / name
+        folder.mkdir(parents=True, exist_ok=True)
+        os.chown(folder, 0, 0)
+        folder.chmod(0o755)
+        self._root_folders.append(folder)
+        self.give_to_user()
+        return folder
 
     def authorize(self, key):
         self.write(f"home/{USER}/.ssh/authorized_keys", public_key(key))
@@ -191,7 +207,20 @@ class SshBoard:
     def run(self, *command, **options):
         """Runs a program as the board's user, without going through sshd."""
         defaults = {"env": self.environment, "cwd": self.home, "capture_output": True, "text": True}
-        return subprocess.run(command, **AS_BOARD_USER, **(defaults | options))
+        options = defaults | options
+        return subprocess.run(**self._as_user(command, options["cwd"]), **options)
+
+    def in_namespace(self, *command):
+        """Returns a command line that runs `command` in the board's own mount namespace."""
+        return ["nsenter", f"--mount=/proc/{os.getpid()}/fd/{self.mount_namespace.fileno()}", *command]
+
+    def _as_user(self, command, folder, groups=()):
+        """Returns the arguments for `subprocess` that run a command as the board's user."""
+        if not self.mount_namespace:
+            return {"args": command, **AS_BOARD_USER, **({"extra_groups": groups} if IS_ROOT else {})}
+        membership = f"--groups={','.join(map(str, groups))}" if groups else "--clear-groups"
+        user = ["setpriv", f"--reuid={_UID}", f"--regid={_GID}", membership]
+        return {"args": self.in_namespace(*user, "env", f"--chdir={folder}", *command)}
 
     def wrap_trtexec(self, script):
         """Makes trtexec run these shell lines first. Unless they exit, the imitation (`$real`) runs next."""
@@ -242,9 +271,8 @@ class SshBoard:
         }
         log = self.write("sshd.log", "")
         self._process = subprocess.Popen(
-            [openssh / "usr/sbin/sshd", "-D", "-f", config, "-E", log],
+            **self._as_user([openssh / "usr/sbin/sshd", "-D", "-f", config, "-E", log], "/", self._groups),
             env={"LD_PRELOAD": "libnss_wrapper.so", **accounts},
-            **(AS_BOARD_USER | ({"extra_groups": self._groups} if IS_ROOT else {})),
         )
         wait_until(lambda: "Server listening" in self.server_log or self._process.poll() is not None)
         assert self._process.poll() is None, self.server_log
@@ -270,6 +298,11 @@ class SshBoard:
                 for pid in running:
                     with contextlib.suppress(ProcessLookupError):
                         os.kill(pid, number)
+
+    def close(self):
+        self.power_off()
+        if self.mount_namespace:
+            self.mount_namespace.close()
 
     def restart(self):
         self.power_off()
