@@ -79,6 +79,10 @@ def flags_of_release(release: Release) -> frozenset[str]:
     return frozenset(each.name for each in _flags() if each.first <= release <= (each.last or release))
 
 
+def flags_of_any_release() -> frozenset[str]:
+    return frozenset(each.name for each in _flags())
+
+
 def use_of(argument: str) -> Use:
     """Returns where an argument acts. A flag that is newer than the table is taken to act on the build."""
     flag = flag_of(argument)

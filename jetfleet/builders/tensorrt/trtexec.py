@@ -1,6 +1,5 @@
 """Builds with trtexec, or with the giexec that came before it."""
 
-import re
 import shlex
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
@@ -15,6 +14,7 @@ from jetfleet.builders.tensorrt.trtexec_commands import TrtexecTool, build_job, 
 from jetfleet.builders.tensorrt.trtexec_findings import missing_flag_text, setting_findings
 from jetfleet.builders.tensorrt.trtexec_flags import (
     POOL_SIZE_FLAG,
+    WRITING_FLAG,
     flags_in_help,
     known_flags,
     refuse_own_flag,
@@ -30,10 +30,6 @@ from jetfleet.errors import BoardError, InputError
 from jetfleet.models.network import CAFFE, ONNX, UFF
 from jetfleet.models.trtexec_releases import NEWEST, flag_of, flags_of_release
 from jetfleet.models.version import ResolvedModel, Role
-
-# These flags write files that contain layer names. The model's author controls those names, so the files must
-# stay in the job's folder.
-_WRITING_FLAG = re.compile(r"--(export|save|tempdir).*|.*File")
 
 
 def trtexec_path(environment: Environment) -> str | None:
@@ -56,7 +52,7 @@ class Trtexec(Builder):
             if not flag.startswith("--") or " " in flag or not argument.isprintable():
                 raise InputError(f"{argument!r} is not a trtexec argument. Write one --flag or --flag=value.")
             refuse_own_flag(argument)
-            if _WRITING_FLAG.fullmatch(flag) and "/" in argument:
+            if WRITING_FLAG.fullmatch(flag) and "/" in argument:
                 raise InputError(
                     f"{flag} may write only in the job's folder, ~/.jetfleet/jobs/ID/ on the board. "
                     "Give a file name without a /."

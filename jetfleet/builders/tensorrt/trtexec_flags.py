@@ -19,6 +19,9 @@ _OWN_FLAGS = {
     **{flag: advice for option in OPTIONS.values() for flag, advice in option.replaces.items()},
 }
 POOL_SIZE_FLAG = "--memPoolSize="
+# These flags write files that contain layer names. The model's author controls those names, so the files must
+# stay in the job's folder.
+WRITING_FLAG = re.compile(r"--(export|save|tempdir).*|.*File")
 
 
 def known_flags(tensorrt: str | None) -> frozenset[str] | None:
@@ -32,6 +35,10 @@ def known_flags(tensorrt: str | None) -> frozenset[str] | None:
 def flags_in_help(help_text: str) -> frozenset[str]:
     """Returns the flags that start an entry in the usage text. Descriptions may mention removed flags."""
     return frozenset(re.findall(r"^[ \t]{0,8}(?:OR )?(--\w+)", help_text, re.MULTILINE))
+
+
+def is_own_flag(flag: str) -> bool:
+    return flag in _OWN_FLAGS
 
 
 def refuse_own_flag(argument: str) -> None:
