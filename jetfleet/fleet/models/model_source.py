@@ -41,6 +41,8 @@ class ModelSource:
     notes: list[str] = field(default_factory=list)
     # The file is the one that the lab has stored, and `path` is only its name.
     is_stored: bool = False
+    # The label file that the nvinfer config names, if it exists.
+    label_file: Path | None = None
 
     @classmethod
     def stored(cls, model: ModelVersion) -> "ModelSource":

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from jetfleet.app_log import ignoring
 from jetfleet.boards.board import Board
-from jetfleet.errors import InputError
+from jetfleet.errors import InputError, JetfleetError
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.models.add_remove import Attachments
 from jetfleet.fleet.models.app_overrides import override_notes
@@ -144,7 +144,16 @@ def _from_config(
     lacks_scales = options["precision"] == "int8" and not (attachments.calibration or network.quantized)
     if lacks_scales:
         options["precision"] = "fp16"
-    return ModelSource(path, network, config, options, attachments, _hashes(path, attachments), lacks_scales)
+    hashes, labels = _hashes(path, attachments), _label_file(files, folder, config)
+    return ModelSource(path, network, config, options, attachments, hashes, lacks_scales, label_file=labels)
+
+
+def _label_file(files: SourceFiles, folder: str, config: NvinferConfig) -> Path | None:
+    # The build does not need the labels, so a file that cannot be read must not stop the work.
+    with ignoring(JetfleetError, OSError, doing=f"reading the label file of {config.name}"):
+        if config.labels and (path := files.local_file(posixpath.join(folder, config.labels))).is_file():
+            return path
+    return None
 
 
 def _model_of(files: SourceFiles, folder: str, config: NvinferConfig) -> Path:

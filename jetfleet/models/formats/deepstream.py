@@ -48,6 +48,11 @@ class NvinferConfig(Group):
         return self.text("mean-file")
 
     @property
+    def labels(self) -> str | None:
+        # `text` may raise an error, and the build does not need this file.
+        return self.settings.get("labelfile-path")
+
+    @property
     def engine(self) -> str | None:
         return self.text("model-engine-file")
 

@@ -52,6 +52,12 @@ def prefix_text(
     return json.dumps(values if dla_core is None else values | {"dla": str(dla_core)}, default=str)
 
 
+def class_count(metadata: Mapping[str, str]) -> int | None:
+    """Returns the number of class names, or None if the metadata has none."""
+    names = _value(metadata.get("names", ""))
+    return len(names) if names and isinstance(names, list | tuple | dict) else None
+
+
 def _number(metadata: Mapping[str, str], name: str, default: int) -> int:
     value = _value(metadata.get(name, ""))
     return int(value) if _is_size(value) else default

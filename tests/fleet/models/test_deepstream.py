@@ -138,3 +138,13 @@ def test_an_int8_config_is_built_as_fp16_on_a_nano(bench, host, onnx_file, tmp_p
     assert model.precision == "int8"
     assert bench.build(model, board).engine_path == str(host.home / "app/own.engine")
     assert [each.precision for each in bench.api.results("net")] == ["fp16"]
+
+
+def test_the_label_file_comes_from_the_board_if_it_is_there(bench, host, onnx_file):
+    host.write(host.home / "app/pgie.txt", "[property]\nonnx-file=net.onnx\nlabelfile-path=../labels.txt\n")
+    shutil.copy(onnx_file(), host.home / "app/net.onnx")
+    bench.add(host)
+    with open_file(bench.lab, "nano:app/pgie.txt") as file:
+        assert file.source().label_file is None
+        host.write(host.home / "labels.txt", "car\n")
+        assert file.source().label_file.read_text() == "car\n"
