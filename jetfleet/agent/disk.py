@@ -66,6 +66,19 @@ def nearest_existing(path: str) -> str:
     return path
 
 
+def needs_root(path: str) -> bool:
+    """Returns whether this account lacks the permission to create or replace the file."""
+    folder = nearest_existing(os.path.dirname(path))
+    # Root cannot write to a read-only file system either.
+    if not os.path.isdir(folder) or os.statvfs(folder).f_flag & os.ST_RDONLY:
+        return False
+    if not os.access(folder, os.W_OK | os.X_OK):
+        return True
+    # In a sticky folder, only an owner may replace a file.
+    is_sticky = os.stat(folder).st_mode & 0o1000 and os.path.lexists(path)
+    return bool(is_sticky and os.geteuid() not in (0, os.lstat(path).st_uid, os.stat(folder).st_uid))
+
+
 def read_text(path: str) -> Optional[str]:
     try:
         with open(path, "rb") as file:

@@ -12,6 +12,7 @@ NEWER_RECORD = "newer-record"
 SUDO_NEEDS_PASSWORD = "sudo-needs-password"
 SUDO_WRONG_PASSWORD = "sudo-wrong-password"
 SUDO_REFUSED = "sudo-refused"
+HEALTH_HANGS = "health-hangs"
 INTERNAL = "internal"
 
 # These messages quote only names in the code. Any other exception's message may quote a password or command.

@@ -18,9 +18,12 @@ _PROMPT = "[jetfleet: password] "
 _SUDO_TIMEOUT_S = 30
 _MAX_OUTPUT_BYTES = 1 << 20
 _PUNCH_HOLE = 3
-# The first signal arms the command. It then runs at the second signal, or when the sender of the signals
-# dies.
-_WAITER = 'HOME=$1; shift; echo ready; read armed || exit 0; read go; "$@" </dev/null >&2; echo $?'
+# These scripts decide when a prepared command runs. With the first one, the first signal arms the command.
+# It then runs at the second signal, or when the sender of the signals dies.
+AT_SECOND_SIGNAL = 'read armed || exit 0; read go; "$@" </dev/null >&2; echo $?'
+AT_EACH_SIGNAL = 'while read go; do "$@" </dev/null >&2; echo $?; done'
+# The command itself reads from the one pipe, and writes to the other.
+AT_ONCE = 'exec "$@"'
 
 
 class WaitingCommand:
@@ -30,16 +33,27 @@ class WaitingCommand:
         self.descriptors = [signals, answers]
 
     def signal(self) -> None:
+        self.send(b"\n")
+
+    def send(self, data: bytes) -> None:
         with contextlib.suppress(BrokenPipeError):
-            os.write(self.descriptors[0], b"\n")
+            while data:
+                data = data[os.write(self.descriptors[0], data) :]
 
     def answer(self, timeout: float) -> Optional[bytes]:
         is_ready = select.select(self.descriptors[1:], [], [], timeout)[0]
         return os.read(self.descriptors[1], 4096) if is_ready else None
 
-    def status(self, timeout: float) -> Optional[int]:
-        """Waits for the exit status. Returns None if the command is still running after the timeout."""
-        answer = self.answer(timeout)
+    def status(self, timeout: float, output: Optional[IO[bytes]] = None) -> Optional[int]:
+        """Waits for the exit status. Returns None if the command is still running after the timeout.
+
+        With `output`, only the end of what the command prints to that file is kept.
+        """
+        deadline = time.monotonic() + timeout
+        answer = self.answer(0 if output else timeout)
+        while output and answer is None and time.monotonic() < deadline:
+            answer = self.answer(0.02)
+            _keep_only_end(output)
         return None if answer is None else int(answer or -1)
 
     def close(self) -> None:
@@ -53,13 +67,23 @@ def prepare(
     password: Optional[str],
     output: IO[bytes],
     launcher: Sequence[str] = (),
+    waiter: str = AT_SECOND_SIGNAL,
 ) -> WaitingCommand:
     """Starts the shell that waits to run the command, and gives sudo its password."""
     home = os.path.expanduser("~")
     sudo = ["sudo", "-k", "-S", "-p", _PROMPT] if as_root and os.geteuid() else []
     start = os.fstat(output.fileno()).st_size
     process = subprocess.Popen(
-        [*launcher, *sudo, "sh", "-c", _WAITER, "jetfleet-waiter", home, *arguments],
+        [
+            *launcher,
+            *sudo,
+            "sh",
+            "-c",
+            "HOME=$1; shift; echo ready; " + waiter,
+            "jetfleet-waiter",
+            home,
+            *arguments,
+        ],
         stdin=subprocess.PIPE,
         stdout=subprocess.PIPE,
         stderr=output,
@@ -110,20 +134,21 @@ def text_from(output: IO[bytes], start: int) -> str:
     return os.pread(output.fileno(), _MAX_OUTPUT_BYTES, start).decode(errors="replace")
 
 
+def with_timeout(arguments: List[str], timeout: float) -> List[str]:
+    # Only root can kill a process of root, so the timeout is part of the command.
+    return ["timeout", "-k", "3", str(timeout), *arguments]
+
+
 def run(
     script: str, as_root: bool, password: Optional[str], timeout: float, arguments: Sequence[str] = ()
 ) -> Dict[str, Any]:
-    # Only root can kill a process of root, so the timeout is part of the command.
-    command = ["timeout", "-k", "3", str(timeout), "bash", "-c", script, "bash", *arguments]
+    command = with_timeout(["bash", "-c", script, "bash", *arguments], timeout)
     with scratch_file() as output:
         with contextlib.closing(prepare(command, as_root, password, output)) as waiting:
             deadline = time.monotonic() + timeout
             waiting.signal()
             waiting.signal()
-            status = None
-            while status is None and time.monotonic() < deadline + 10:
-                status = waiting.status(0.02)
-                _keep_only_end(output)
+            status = waiting.status(timeout + 10, output)
         return {
             "status": status,
             # The clock decides, because the command itself could exit with the status that `timeout` uses.

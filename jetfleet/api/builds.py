@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from jetfleet.boards.board import Board
     from jetfleet.builders.build_record import Build, Run
     from jetfleet.fleet.builds.lifecycle import Until
+    from jetfleet.models.version import ModelVersion
 
 # How a report begins. This distinguishes an earlier report from any other file.
 _REPORT_STARTS = {
@@ -48,7 +49,7 @@ class BuildMethods(ModelMethods):
         chosen = self._boards_to_contact(boards)
         self._allow_key_viewers(chosen, show_key_to)
         self._front_end.before_build(self.core, version, chosen)
-        self._before_stop_and_start(chosen)
+        self._before_install(chosen, None if trial else version)
         queued = self.queue_builds(version, chosen, trial=trial, take_over=take_over)
         return self._advance(queued.internal, Until.SUBMITTED if detach else Until.ENDED, timeout_s, True)
 
@@ -179,11 +180,12 @@ class BuildMethods(ModelMethods):
 
         agree_to_accounts(self.store, dict.fromkeys((board.id for board in boards), as_list(accounts)))
 
-    def _before_stop_and_start(self, boards: Sequence[Board]) -> None:
-        """Lets the front end ask for the sudo password where the stop and start commands need it."""
-        from jetfleet.planning.setup import boards_with_root_hooks
+    def _before_install(self, boards: Sequence[Board], model: ModelVersion | None) -> None:
+        """Lets the front end ask for the sudo password where the application or the model's path needs it."""
+        from jetfleet.fleet.builds.install_checks import boards_that_need_root
 
-        self._front_end.before_sudo(self.core, boards_with_root_hooks(boards, self.store.setups.all()))
+        if self._is_command:
+            self._front_end.before_sudo(self.core, boards_that_need_root(self.core, boards, model))
 
     def _follow(self, builds: Iterable[OneBuild] | None, waits: bool, timeout_s: float | None) -> BuildList:
         from jetfleet.api.records.lists import BuildList

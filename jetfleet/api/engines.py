@@ -1,21 +1,21 @@
-"""Checking, syncing and rolling back the assigned engines."""
+"""Checking, syncing and downloading the assigned engines."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable
 from typing import TYPE_CHECKING
 
-from jetfleet.api.builds import BuildMethods
-from jetfleet.api.session import Boards, OneBoard, OneModel, as_list
+from jetfleet.api.rollbacks import RollbackMethods
+from jetfleet.api.session import Boards, FilePath, OneBoard, OneModel, as_list, local_path
 
 if TYPE_CHECKING:
-    from jetfleet.api.records.builds import BuildInfo
-    from jetfleet.api.records.lists import EngineStatus, KeptEngines, RollbackResult, SyncPreview, SyncResult
+    from jetfleet.api.records.lists import EngineStatus, SyncPreview, SyncResult
     from jetfleet.builders.build_record import Run
+    from jetfleet.fleet.files.pull import Pulled
     from jetfleet.planning.plan import SyncOptions
 
 
-class EngineMethods(BuildMethods):
+class EngineMethods(RollbackMethods):
     def status(self, boards: Boards | None = None) -> EngineStatus:
         """Returns the state of each assigned engine. It first installs the engines of finished builds."""
         from jetfleet.api.records.lists import EngineStatus
@@ -77,57 +77,13 @@ class EngineMethods(BuildMethods):
         options = self._sync_options(models, native, take_over, show_key_to)
         return SyncPreview(preview_sync(self.core, self._boards_to_contact(boards), options))
 
-    def kept_engines(self, model: OneModel, boards: Boards) -> KeptEngines:
-        """Returns the earlier engines that `rollback` can go back to, newest first."""
-        from jetfleet.api.records.lists import KeptEngines
-        from jetfleet.fleet.builds.rollback import kept_engines
-        from jetfleet.fleet.parallel import partition_results
+    def pull(self, model: OneModel, board: OneBoard, file: FilePath, *, overwrite: bool = False) -> Pulled:
+        """Downloads the engine that is installed on a board. Replacing another file requires `overwrite`."""
+        from jetfleet.fleet.files.pull import pull_engine
 
-        lab, version = self.core, self._model(model)
-        kept, errors = partition_results(
-            self._boards_to_contact(boards), lambda board: kept_engines(lab, version, board)
-        )
-        return KeptEngines(kept, [error for _, error in errors])
-
-    def rollback(
-        self, model: OneModel, boards: Boards, *, to: str | None = None, take_over: bool = False
-    ) -> RollbackResult:
-        """Tests and reinstalls an earlier engine. `to` is the start of its hash. Default: the last one."""
-        from jetfleet.api.records.lists import RollbackResult
-        from jetfleet.builders.build_record import Run
-        from jetfleet.fleet.builds.lifecycle import Until
-        from jetfleet.fleet.parallel import partition_results
-        from jetfleet.messages.runs import rollback_title
-
-        version = self._model(model)
-        run = Run(rollback_title([version.name]))
-        chosen = self._boards_to_contact(boards)
-        self._before_stop_and_start(chosen)
-        queued, refused = partition_results(
-            chosen, lambda board: self.queue_rollback(version, board, to=to, take_over=take_over, run=run)
-        )
-        ended = self._advance([self._build(build) for _, build in queued], Until.ENDED)
-        return RollbackResult(ended, version, refused)
-
-    def queue_rollback(
-        self,
-        model: OneModel,
-        board: OneBoard,
-        *,
-        to: str | None = None,
-        take_over: bool = False,
-        run: Run | None = None,
-    ) -> BuildInfo:
-        """Queues a rollback on one board. `wait`, or an open window, then runs it.
-
-        Rollbacks that are given the same `run` are listed together.
-        """
-        from jetfleet.api.records.builds import BuildInfo
-        from jetfleet.fleet.builds.rollback import record_rollback
-
-        return BuildInfo.of(
-            record_rollback(self.core, self._model(model), self._board(board), to or "", take_over, run)
-        )
+        current = self.store.models.named(self._model(model).name)
+        [chosen] = self._boards_to_contact(self._board(board))
+        return pull_engine(self.core, current, chosen, local_path(file), overwrite)
 
     def _sync_options(
         self, models: Iterable[str] | None, native: bool, take_over: bool, show_key_to: Iterable[str]

@@ -85,6 +85,8 @@ from jetfleet.fleet.events import (
     Syncing,
     Transfer,
 )
+from jetfleet.fleet.files.pull import Pulled
+from jetfleet.fleet.models.interface_changes import NewInterfaceError
 from jetfleet.store.recovery import LostDatabaseError
 
 __all__ = [
@@ -137,9 +139,11 @@ __all__ = [
     "ModelInfo",
     "ModelRemoval",
     "MonitorResult",
+    "NewInterfaceError",
     "Notice",
     "OfflineError",
     "PlannedBuild",
+    "Pulled",
     "PushResult",
     "Reading",
     "ReadingsExport",

@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from jetfleet.fleet.connection.login import Answers
     from jetfleet.fleet.events import Event
     from jetfleet.fleet.lab import Lab
+    from jetfleet.fleet.models.interface_changes import NewInterfaceError
     from jetfleet.fleet.setup.edit import BoardPreview
     from jetfleet.models.version import ModelVersion
     from jetfleet.planning.plan import SyncOptions
@@ -50,6 +51,10 @@ class FrontEnd:
     def model_key(self, model: str, is_needed: bool) -> str | None:
         """Returns the key of the TAO model that is being added, if the user enters one."""
         return None
+
+    def confirm_new_interface(self, error: NewInterfaceError) -> bool:
+        """Returns whether the user accepts these changes of a model's inputs and outputs."""
+        return False
 
     def before_build(self, lab: Lab, model: ModelVersion, boards: Sequence[Board]) -> None:
         """May ask for a TAO model's key, and who may see it."""

@@ -1,13 +1,15 @@
-"""Adding, listing, removing, uploading and assigning models."""
+"""Adding, listing, removing and uploading models."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
-from jetfleet.api.session import Boards, FilePath, OneModel, Session, as_boards, local_path
+from jetfleet.api.assignments import AssignmentMethods
+from jetfleet.api.session import Boards, FilePath, OneModel, local_path
+from jetfleet.api.versions import VersionMethods
 from jetfleet.app_log import hide_in_log
 from jetfleet.errors import InputError
 
@@ -17,17 +19,16 @@ if TYPE_CHECKING:
     from jetfleet.api.consent import Confirm
     from jetfleet.api.records.models import (
         AddedModelInfo,
-        AssignmentInfo,
-        ModelHistory,
         ModelInfo,
         ModelRemoval,
         PushResult,
     )
     from jetfleet.fleet.models.add_remove import Attachments
     from jetfleet.fleet.models.model_source import ModelSource
+    from jetfleet.fleet.models.new_version import Release
 
 
-class ModelMethods(Session):
+class ModelMethods(AssignmentMethods, VersionMethods):
     def add_model(
         self,
         file: FilePath | None = None,
@@ -37,6 +38,10 @@ class ModelMethods(Session):
         calibration: FilePath | None = None,
         sample: FilePath | None = None,
         plugins: Iterable[FilePath] | None = None,
+        companions: Iterable[FilePath] | None = None,
+        only: Boards | None = None,
+        new_interface: bool = False,
+        trtexec: str | None = None,
         key: str | None = None,
         reset_to_config: bool = False,
         gie: str | None = None,
@@ -46,7 +51,12 @@ class ModelMethods(Session):
         """Adds a model, or a new version of one. Without `file`, only the options change.
 
         `options` are build options, named as in a model's JSON, such as `precision="fp32"`. A new version
-        inherits everything that you leave out. "" removes the calibration or the sample, and [] the plugins.
+        inherits everything that you leave out. "" removes the calibration or the sample, and [] the plugins
+        or the `companions`, which are files to install beside the engine.
+
+        `only` makes the version a canary for those boards or @tags. A file with other inputs or outputs
+        raises NewInterfaceError, unless `new_interface` is true. `trtexec` is a command line to take the
+        options from.
 
         A deepstream-app config adds a model for each of its networks, and the result has the later ones in
         `others`. `gie` chooses one network, such as "secondary-gie0". `model_file` replaces a config's model.
@@ -54,38 +64,60 @@ class ModelMethods(Session):
         from jetfleet.api.option_values import option_values
         from jetfleet.fleet.models.add_remove import Attachments
 
+        def paths(given: Iterable[FilePath] | None) -> list[Path] | None:
+            files = [given] if isinstance(given, str | os.PathLike) else given
+            return None if files is None else [local_path(each) for each in files if each]
+
         options = option_values(options)
-        if isinstance(plugins, str | os.PathLike):
-            plugins = [plugins]
-        samples = None
-        if sample is not None:
-            samples = [local_path(sample)] if sample else []
         attachments = Attachments(
             weights=local_path(weights) if weights else None,
             calibration=local_path(calibration) if calibration else None,
             drops_calibration=calibration == "",
-            samples=samples,
-            plugins=None if plugins is None else [*map(local_path, plugins)],
+            samples=None if sample is None else paths([sample]),
+            plugins=paths(plugins),
+            companions=paths(companions),
             key=key,
         )
-        if file is not None:
-            model_path = local_path(model_file) if model_file else None
-            return self._add_file(
-                os.fspath(file), name, options, attachments, reset_to_config, gie, model_path
+        notes: list[str] = []
+        if trtexec is not None:
+            from jetfleet.fleet.models.from_trtexec import with_trtexec_command
+
+            has_model = self.store.models.find(name.strip()) is not None
+            file, options, attachments, notes = with_trtexec_command(
+                trtexec, file, options, attachments, has_model
             )
         for is_given, flag, keyword in (
             (reset_to_config, "--reset-to-config", "reset_to_config=True"),
             (gie, "--gie", "`gie`"),
             (model_file, "--model-file", "`model_file`"),
         ):
-            if is_given:
+            if is_given and file is None:
                 raise InputError(
                     f"{self._argument_name(flag, keyword)} requires the DeepStream config, which jetfleet "
                     f"does not store. Give the config as {self._argument_name('FILE', '`file`')}."
                 )
-        return self.change_model(name, options, attachments)
+        release = self._release(only, new_interface)
+        if file is None:
+            added = self.change_model(name, options, attachments, release)
+        else:
+            model_path = local_path(model_file) if model_file else None
+            added = self._add_file(
+                os.fspath(file), name, options, attachments, release, reset_to_config, gie, model_path
+            )
+        return replace(added, notes=notes + added.notes)
 
-    def change_model(self, name: str, options: Mapping[str, Any], attachments: Attachments) -> AddedModelInfo:
+    def _release(self, only: Boards | None, new_interface: bool) -> Release:
+        from jetfleet.fleet.models.assignments import targets_of
+        from jetfleet.fleet.models.new_version import Release
+
+        if only is not None and not (only := self._names(only)):
+            # Otherwise an empty list would put the version on every board.
+            raise InputError("No board was given for the canary. Name at least one board or @tag.")
+        return Release(targets_of(self.store, only) if only else (), new_interface)
+
+    def change_model(
+        self, name: str, options: Mapping[str, Any], attachments: Attachments, release: Release | None = None
+    ) -> AddedModelInfo:
         """Does the work of `add_model` without a file. This is internal."""
         from jetfleet.api.records.models import AddedModelInfo
         from jetfleet.fleet.models.add_remove import add_model
@@ -93,8 +125,8 @@ class ModelMethods(Session):
         lab = self.core
         lab.store.models.named(name.strip())
         attachments = self._with_key(attachments, name, is_needed=False)
-        added = add_model(lab.store, None, name, options, attachments, lab.model_keys)
-        return AddedModelInfo.of_added(added, lab.store.boards.all())
+        added = add_model(lab.store, None, name, options, attachments, lab.model_keys, release=release)
+        return AddedModelInfo.of_added(added, lab.store)
 
     def _add_file(
         self,
@@ -102,6 +134,7 @@ class ModelMethods(Session):
         name: str,
         options: Mapping[str, Any],
         attachments: Attachments,
+        release: Release,
         reset_to_config: bool,
         gie: str | None,
         model_file: Path | None,
@@ -116,7 +149,7 @@ class ModelMethods(Session):
             else:
                 check_suits_all(opened, options, attachments, model_file)
                 sources = all_sources(opened, model_file)
-            return self.add_sources(sources, name, options, attachments, reset_to_config, shared=options)
+            return self.add_sources(sources, name, options, attachments, reset_to_config, options, release)
 
     def add_sources(
         self,
@@ -126,6 +159,7 @@ class ModelMethods(Session):
         attachments: Attachments,
         reset_to_config: bool,
         shared: Mapping[str, Any],
+        release: Release | None = None,
     ) -> AddedModelInfo:
         """Does the work of `add_model`, for a front end that has read the file. This is internal.
 
@@ -135,6 +169,8 @@ class ModelMethods(Session):
         from jetfleet.fleet.models.add_remove import Attachments
         from jetfleet.fleet.models.add_source import add_from
         from jetfleet.fleet.models.applications import name_of_other
+        from jetfleet.fleet.models.interface_changes import NewInterfaceError
+        from jetfleet.fleet.models.new_version import Release
         from jetfleet.models.network import ETLT
         from jetfleet.text import listed
 
@@ -146,8 +182,14 @@ class ModelMethods(Session):
             own = replace(own, key=key if is_tao or len(sources) == 1 else None)
             if is_tao and not (own.key or source.attachments.key or lab.store.models.find(name)):
                 own = self._with_key(own, name, is_needed=True)
-            added = add_from(lab, source, name, given, own, reset_to_config)
-            return AddedModelInfo.of_added(added, lab.store.boards.all())
+            try:
+                added = add_from(lab, source, name, given, own, reset_to_config, release)
+            except NewInterfaceError as error:
+                if not self._front_end.confirm_new_interface(error):
+                    raise
+                agreed = replace(release or Release(), allows_new_interface=True)
+                added = add_from(lab, source, name, given, own, reset_to_config, agreed)
+            return AddedModelInfo.of_added(added, lab.store)
 
         added = [add(sources[0], name, options, attachments)]
         for source in sources[1:]:
@@ -166,28 +208,15 @@ class ModelMethods(Session):
         return replace(attachments, key=key)
 
     def models(self) -> list[ModelInfo]:
-        """Returns the newest version of each model."""
+        """Returns the current version of each model."""
         from jetfleet.api.records.models import ModelInfo
 
-        return [*map(ModelInfo.of, self.store.models.all())]
+        models = self.store.models.all()
+        if rejections := self.store.rejections.in_force():
+            from jetfleet.fleet.models.versions import in_effect
 
-    def model_history(self, model: OneModel) -> ModelHistory:
-        """Returns a model's versions, what changed in each, and their boards. It contacts no board."""
-        from jetfleet.api.records.models import ModelHistory, VersionInfo
-        from jetfleet.fleet.models.history import boards_by_version, model_history
-        from jetfleet.fleet.models.interface import read_interface
-        from jetfleet.planning.build_history import BuildHistory
-        from jetfleet.planning.engine_status import read_cells
-
-        current = self.store.models.named(self._model(model).name)
-        state = replace(self.store.state(), models=[current])
-        boards = boards_by_version(read_cells(state, BuildHistory(state.builds)))
-        versions = [
-            VersionInfo.of(past, boards.get(past.model.number, []))
-            for past in model_history(self.store, current.name)
-        ]
-        inputs, outputs = read_interface(self.store.blobs, current)
-        return ModelHistory(current.name, current.number, versions, inputs, outputs)
+            models = [in_effect(self.store, model, rejections) for model in models]
+        return [*map(ModelInfo.of, models)]
 
     def remove_model(self, name: OneModel, *, confirm: Confirm = False) -> ModelRemoval:
         """Deletes a model with its versions, files, key and assignments. Its builds and engines are kept."""
@@ -209,61 +238,16 @@ class ModelMethods(Session):
         """Uploads a model's files to boards. It uploads only the bytes that a board does not have."""
         from jetfleet.api.records.models import PushResult
         from jetfleet.fleet.files.push import push_model
+        from jetfleet.fleet.models.versions import version_for
         from jetfleet.fleet.parallel import for_each
 
         lab, version = self.core, self._model(model)
         chosen = self._boards_to_contact(boards)
         with self._front_end.showing_push(lab):
-            outcomes = for_each(chosen, lambda board: push_model(lab, version, board))
+            outcomes = for_each(
+                chosen, lambda board: push_model(lab, version_for(lab.store, version, board), board)
+            )
         return [
             PushResult.of(board.name, version.name, outcome)
             for board, outcome in zip(chosen, outcomes, strict=True)
-        ]
-
-    def assign(
-        self, model: OneModel, boards: Boards, *, engine_path: str | None = None
-    ) -> list[AssignmentInfo]:
-        """Assigns a model to boards. An @tag also covers the boards that get the tag later."""
-        from jetfleet.fleet.models.assignments import assign
-
-        assign(self.store, self._model(model).name, self._names(boards), engine_path)
-        return self.assignments(model)
-
-    def unassign(self, model: OneModel, boards: Boards) -> list[AssignmentInfo]:
-        """Removes a model's assignments to boards or @tags. The engines stay on the boards."""
-        from jetfleet.fleet.models.assignments import unassign
-
-        unassign(self.store, self._model(model).name, self._names(boards))
-        return self.assignments(model)
-
-    def _names(self, boards: Boards) -> list[str]:
-        """Returns the names of the boards. An @tag stays as it is."""
-        return [each if isinstance(each, str) else self._board(each).name for each in as_boards(boards)]
-
-    def change_assignments(self, model: str, paths: Mapping[str, str], removed: Collection[str]) -> None:
-        """Assigns and unassigns a model in one transaction. This is internal.
-
-        The keys of `paths`, and `removed`, are board ids and @tags. An empty path means the model's own path.
-        """
-        from jetfleet.fleet.models.assignments import change_assignments
-
-        change_assignments(self.store, model, paths, removed)
-
-    def ensure_assigned(self, model: OneModel, boards: Boards) -> None:
-        """Assigns a model to the boards that do not have it yet, either directly or through a tag."""
-        from jetfleet.fleet.models.assignments import assign_if_missing
-
-        assign_if_missing(self.store, self._model(model), self._boards(boards))
-
-    def assignments(self, model: OneModel) -> list[AssignmentInfo]:
-        """Returns each board that a model is assigned to, with the engine path on that board."""
-        from jetfleet.api.records.models import AssignmentInfo
-        from jetfleet.planning.assignments import paths_by_board
-
-        boards, version = self.store.boards.all(), self._model(model)
-        paths = paths_by_board(boards, [version], self.store.assignments.all())
-        return [
-            AssignmentInfo(board.name, version.name, path)
-            for board in boards
-            for path in paths[board.id].values()
         ]

@@ -160,7 +160,16 @@ class Session:
 
         if isinstance(model, ModelVersion):
             return model
-        return self.store.models.named(model if isinstance(model, str) else model.name)
+        current = self.store.models.named(model if isinstance(model, str) else model.name)
+        if not (rejections := self.store.rejections.in_force(current.name)):
+            return current
+        from jetfleet.fleet.models.versions import in_effect
+
+        return in_effect(self.store, current, rejections)
+
+    def _names(self, boards: Boards) -> list[str]:
+        """Returns the names of the boards. An @tag stays as it is."""
+        return [each if isinstance(each, str) else self._board(each).name for each in as_boards(boards)]
 
     def _build(self, build: OneBuild) -> Build:
         if isinstance(build, str):

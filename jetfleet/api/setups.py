@@ -22,7 +22,15 @@ _FIELDS_OF_ITEMS = {
     "jetson_clocks": ["jetson_clocks"],
     "swap_mb": ["swap_mb"],
     "stop_desktop": ["stop_desktop"],
-    "commands": ["stop_command", "start_command"],
+    "commands": [
+        "stop_command",
+        "start_command",
+        "log_command",
+        "health_command",
+        "health_timeout_s",
+        "health_watch_s",
+    ],
+    "health": ["health_command", "health_timeout_s", "health_watch_s"],
     "oss_plugins": ["oss_plugins", "cmake"],
     "converter": [],
 }
@@ -39,6 +47,11 @@ class SetupMethods(Session):
         files: Mapping[str, FilePath] | None = None,
         stop_command: str | None = None,
         start_command: str | None = None,
+        health_command: str | None = None,
+        health_timeout_s: int | None = None,
+        health_watch_s: int | None = None,
+        log_command: str | None = None,
+        service: str | None = None,
         stop_desktop: bool | None = None,
         converter: FilePath | None = None,
         oss_plugins: FilePath | None = None,
@@ -50,10 +63,12 @@ class SetupMethods(Session):
 
         `files` maps each path on the board to a file on this computer. `oss_plugins` is a folder or an
         archive of TensorRT's sources. `download_oss_plugins` gets them, and a CMake, from GitHub instead.
+        `service` is a systemd unit, and gives each of the four commands that you leave out.
         """
         from jetfleet.builders.tensorrt.tao_converter import CONVERTER_PATH
         from jetfleet.fleet.setup.edit import SetupEdit
         from jetfleet.fleet.setup.plugin_sources import prepared_archives
+        from jetfleet.planning.setup import service_commands
 
         values = {
             "power_mode": power_mode,
@@ -62,8 +77,13 @@ class SetupMethods(Session):
             "stop_desktop": stop_desktop,
             "stop_command": stop_command,
             "start_command": start_command,
+            "health_command": health_command,
+            "health_timeout_s": health_timeout_s,
+            "health_watch_s": health_watch_s,
+            "log_command": log_command,
         }
-        given = {name: value for name, value in values.items() if value is not None}
+        given: dict[str, Any] = {} if service is None else {**service_commands(service)}
+        given |= {name: value for name, value in values.items() if value is not None}
         sources = local_paths({**(files or {}), **({CONVERTER_PATH: converter} if converter else {})})
         archives = local_paths({"oss_plugins": oss_plugins, "cmake": cmake})
         if not (given or sources or archives or download_oss_plugins):
@@ -85,7 +105,8 @@ class SetupMethods(Session):
     ) -> list[SetupResult]:
         """Removes items and files from the set-up of boards or @tags, and undoes them. Default: everything.
 
-        The items are power_mode, jetson_clocks, swap_mb, stop_desktop, commands, oss_plugins and converter.
+        The items are power_mode, jetson_clocks, swap_mb, stop_desktop, commands, health, oss_plugins and
+        converter.
         """
         from jetfleet.builders.tensorrt.tao_converter import CONVERTER_PATH
         from jetfleet.fleet.setup.edit import SetupEdit

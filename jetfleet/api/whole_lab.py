@@ -51,6 +51,7 @@ class WholeLabMethods(LoginMethods):
         dry_run: bool = False,
         prune: bool = False,
         trust: bool = False,
+        new_interface: bool = False,
         login: Login | Answers | None = None,
         confirm: Confirm = False,
         expected: AppliedLabFile | None = None,
@@ -59,7 +60,7 @@ class WholeLabMethods(LoginMethods):
 
         `prune` removes what the file does not have, and `trust` accepts the host keys in the file. With
         `login`, it also logs in to the boards. If `expected` is the result of a dry run, it makes
-        exactly those changes, or none.
+        exactly those changes, or none. `new_interface` accepts model files with other inputs or outputs.
         """
         from jetfleet.api.consent import answers_for, require_confirmation
         from jetfleet.api.records.whole_lab import AppliedLabFile
@@ -69,7 +70,9 @@ class WholeLabMethods(LoginMethods):
         answers = answers_for(login) if login else None
         effects = expected.internal.effects if expected else None
         ask = partial(require_confirmation, confirm=confirm)
-        applied = apply_lab_file(self.core, local_path(file), dry_run, prune, trust, effects, ask)
+        applied = apply_lab_file(
+            self.core, local_path(file), dry_run, prune, trust, effects, ask, new_interface
+        )
         self._front_end.show_applied(applied, dry_run)
         tried = self._log_in_to_new_boards(applied.boards, answers) if answers and not dry_run else []
         return AppliedLabFile.of(applied, tried, awaits_approval=bool(proposal(self.store).lines))

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from jetfleet.boards.module import identify_module
 from jetfleet.boards.stack import Stack, identify_stack
@@ -44,6 +44,8 @@ class Inventory:
     stack: Stack = field(default_factory=Stack)
     status: Status = field(default_factory=Status)
     models_folder: str = ""
+    # The fields of each of this lab's rejections that the board has.
+    rejections: list[dict[str, Any]] = field(default_factory=list)
 
 
 def read_inventory(facts: "Facts") -> Inventory:
@@ -77,6 +79,7 @@ def read_inventory(facts: "Facts") -> Inventory:
         replace(read_stack(facts), plugin_library=library["sha256"] if library else None),
         read_status(facts, max((amount for amount in available if amount is not None), default=None)),
         facts.get("models_folder") or "",
+        [*map(dict, facts.get("rejections") or [])],
     )
 
 

@@ -28,6 +28,9 @@ class EngineFile:
     check: str | None = None
     # When its model was last edited, or when its rollback was requested.
     asked_at: float | None = None
+    companions_key: str | None = None
+    # For a canary: identifies the version that was current when it was installed.
+    canary_of: str | None = None
     comparison: str | None = None
     # The current hashes of the libraries that were installed beside it, by name. None if they were not read.
     libraries: dict[str, str] | None = None
@@ -36,6 +39,8 @@ class EngineFile:
     candidate: dict[str, Any] | None = None
     # Whether a library that was installed with it is missing or has changed.
     has_lost_library: bool = False
+    # Whether only root may write to the engine path.
+    needs_root: bool = False
 
 
 @dataclass(frozen=True)
@@ -107,6 +112,7 @@ def read_engine(inspected: "InspectedEngine") -> EngineFile:
         inspected["was_installed"],
         **installed,
         libraries=libraries,
+        needs_root=inspected["needs_root"],
         candidate=_as_dict(inspected["candidate"]),
         has_lost_library=not inspected["recorded_libraries"].items() <= libraries.items(),
     )

@@ -5,12 +5,15 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
+from jetfleet.builders.rejection import Rejection
 from jetfleet.diagnosis.figures import Figures
 from jetfleet.diagnosis.recurrence import Recurrence
 
 ACTIVE_STATES = ("queued", "running")
-# The cause of a build whose engine passed, and whose stop or start command failed.
+# The cause of a build whose engine passed, and whose application's stop, start or health command failed.
 APPLICATION_FAILED = "application-failed"
+# A build's `application` if the application failed with its engine, and the board put the earlier one back.
+UNDONE = "rolled-back"
 
 
 class SubmitState(StrEnum):
@@ -67,6 +70,13 @@ class Request:
     run: Run | None = None
     # The whole run was cancelled while this build was active, so its sync must start no more builds.
     stops_run: bool = False
+    # The options of the board's assignment, and the key of the version's companion files.
+    options: dict[str, Any] = field(default_factory=dict)
+    companions_key: str = ""
+    # The user asked for this very build, so no rejection stops it.
+    is_forced: bool = False
+    # What a rollback rejects once its engine is installed.
+    rejects: list[Rejection] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -122,8 +132,14 @@ class Build:
 
     @property
     def has_passed(self) -> bool:
-        """Whether its engine passed every check, and so was installed unless the build was a trial."""
-        return self.state == "ready" or self.cause == APPLICATION_FAILED
+        """Whether its engine passed every check, and stayed installed unless the build was a trial."""
+        if self.cause == APPLICATION_FAILED:
+            return self.engine_sha256 is not None and not self.is_undone
+        return self.state == "ready"
+
+    @property
+    def is_undone(self) -> bool:
+        return self.application == UNDONE
 
     @property
     def run(self) -> Run | None:

@@ -5,10 +5,11 @@ of it.
 """
 
 from dataclasses import asdict
+from functools import lru_cache
 
 from jetfleet.boards.environment import Environment
 from jetfleet.models.option_declaration import Keys
-from jetfleet.models.version import ResolvedModel, Role, digest
+from jetfleet.models.version import ModelVersion, ResolvedModel, Role, digest
 
 # These options are part of every timing key. Any other option is part of it only if it is not at its default.
 _ALWAYS_IN_TIMING_KEY = ("precision", "extra_arguments", "dla_core")
@@ -26,11 +27,28 @@ def recipe(model: ResolvedModel) -> str:
     options = model.options
     # A mean image changes an engine only through the calibration images.
     unused = (Role.SAMPLES,) if model.file_as(Role.CALIBRATION_DATA) else (Role.SAMPLES, Role.MEAN_IMAGE)
-    contents = [(file.role, file.sha256) for file in model.files if file.role not in unused]
+    contents = [
+        (file.role, file.sha256) for file in model.files if file.role not in (*unused, Role.COMPANION)
+    ]
     # Defaults are excluded, so that adding an option to jetfleet does not change existing keys.
     asked = {option.name: value for option, value in options.chosen().items() if option.keys is not Keys.NONE}
     preprocess = model.file_as(Role.CALIBRATION_DATA) and options.preprocess
     return _short([contents, asked, model.shapes, preprocess])
+
+
+def version_key(version: ModelVersion) -> str:
+    """Returns a key that is the same for two versions if they give every board the same engine."""
+    return _recipe_of_all(version.stored.with_every_file)
+
+
+# A plan asks once for each board. A resolved model is hashed by its identity.
+_recipe_of_all = lru_cache(maxsize=1024)(recipe)
+
+
+def companions_key(version: ModelVersion) -> str:
+    """Returns a key for the version's companion files. It is empty if there are none."""
+    contents = version.contents_as(Role.COMPANION)
+    return _short(sorted(contents)) if contents else ""
 
 
 def environment_key(environment: Environment) -> str:

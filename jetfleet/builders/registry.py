@@ -8,6 +8,7 @@ from jetfleet.builders.base import BuildContext, Builder, Finding, warning
 from jetfleet.builders.dlr import Dlr
 from jetfleet.builders.job import Job
 from jetfleet.builders.per_board import as_built_in, falls_back_to_fp16
+from jetfleet.builders.tensorrt.checks import other_cpu
 from jetfleet.builders.tensorrt.operators import plugin_names
 from jetfleet.builders.tensorrt.python_api import TensorrtApi
 from jetfleet.builders.tensorrt.tao_converter import TaoConverter
@@ -58,6 +59,8 @@ def builder_for(model: ResolvedModel, environment: Environment) -> Builder:
 def findings(model: ResolvedModel, environment: Environment) -> list[Finding]:
     """Returns the known problems, based on the last scan. Those that stop the build come first."""
     found = [*builder_for(model, environment).findings(as_built_in(environment, model), environment)]
+    for file in model.files_as(Role.COMPANION):
+        found += other_cpu(file.name, file.architecture, environment)
     if falls_back_to_fp16(model, environment):
         text = f"The GPU of {environment.name} does not support INT8, so {model.name} is built as FP16 there."
         found.append(warning(text, "none"))
@@ -90,15 +93,15 @@ class Refusals:
         case = model, environment.traits, is_building
         if case in self._accepted:
             return None
-        if not (found := _first_refusal(self._findings(model, environment), is_building)):
+        if not (found := _first_refusal(self.findings(model, environment), is_building)):
             self._accepted.add(case)
         return found
 
     def warnings(self, model: ResolvedModel, environment: Environment) -> list[str]:
         """Returns the texts of the findings that do not stop a build."""
-        return [each.text for each in self._findings(model, environment) if not each.refuses]
+        return [each.text for each in self.findings(model, environment) if not each.refuses]
 
-    def _findings(self, model: ResolvedModel, environment: Environment) -> list[Finding]:
+    def findings(self, model: ResolvedModel, environment: Environment) -> list[Finding]:
         case = model, environment.traits
         if case in self._without_findings:
             return []

@@ -10,8 +10,9 @@ from contextlib import AbstractContextManager, contextmanager
 from typing import TYPE_CHECKING
 
 from jetfleet.api.front_end import FrontEnd, Value
-from jetfleet.cli.confirmation import ask_to_continue, can_ask, confirm_losses
+from jetfleet.cli.confirmation import ask_to_continue, ask_yes_or_no, can_ask, confirm_losses
 from jetfleet.cli.output.console import show, show_message, show_warnings
+from jetfleet.errors import JetfleetError
 from jetfleet.text import counted, listed
 
 if TYPE_CHECKING:
@@ -24,6 +25,7 @@ if TYPE_CHECKING:
     from jetfleet.fleet.connection.login import Answers
     from jetfleet.fleet.events import Event
     from jetfleet.fleet.lab import Lab
+    from jetfleet.fleet.models.interface_changes import NewInterfaceError
     from jetfleet.fleet.setup.edit import BoardPreview
     from jetfleet.models.version import ModelVersion
     from jetfleet.planning.plan import SyncOptions
@@ -68,6 +70,16 @@ class Terminal(FrontEnd):
 
         return read_model_key(model, self._key_stdin, is_needed)
 
+    def confirm_new_interface(self, error: NewInterfaceError) -> bool:
+        if not can_ask():
+            return False
+        show_warnings(error.heading)
+        for change in error.changes:
+            show_message(f"  {change}")
+        if not ask_yes_or_no("Is your application ready for this?"):
+            raise JetfleetError("Nothing was changed.")
+        return True
+
     def before_build(self, lab: Lab, model: ModelVersion, boards: Sequence[Board]) -> None:
         from jetfleet.cli.key_prompt import ask_about_key_viewers, ask_for_model_keys
         from jetfleet.fleet.models.key_viewers import exposures_on
@@ -77,14 +89,13 @@ class Terminal(FrontEnd):
 
     def before_sync(self, lab: Lab, boards: Sequence[Board], options: SyncOptions) -> None:
         from jetfleet.cli.key_prompt import ask_about_key_viewers, ask_for_model_keys, models_that_need_a_key
-        from jetfleet.fleet.sync.preview import preview_sync, sync_exposures
+        from jetfleet.fleet.sync.preview import might_need_root, preview_sync, sync_exposures
 
         ask_about_key_viewers(lab, lambda: sync_exposures(lab, boards, options))
         ask_for_model_keys(
             lab, models_that_need_a_key(lab, boards, options, self._key_stdin), self._key_stdin
         )
-        might_need_root = lab.store.setups.all() or any(board.power_mode_to_restore for board in boards)
-        if self._sudo_stdin or (can_ask() and might_need_root):
+        if self._sudo_stdin or (can_ask() and might_need_root(lab, boards)):
             self.before_sudo(lab, preview_sync(lab, boards, options).root_boards)
 
     def review_setup(self, previews: Sequence[BoardPreview], notes: Sequence[str], dry_run: bool) -> None:

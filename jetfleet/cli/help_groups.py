@@ -10,7 +10,7 @@ HEADINGS = {
     "jetfleet": {
         "Boards": "board scan setup run",
         "Models": "model assign unassign push",
-        "Engines": "status sync rollback",
+        "Engines": "status sync rollback pull",
         "Builds": "build builds log cancel results report",
         "Finding problems": "fix doctor check diagnose selftest",
         "Monitoring": "monitor readings metrics stats",
@@ -21,7 +21,7 @@ HEADINGS = {
         "Viewing": "list show history",
         "Access": "login trust terminal reboot",
     },
-    "model": {"Adding and removing": "add remove", "Viewing": "list show"},
+    "model": {"Adding and removing": "add remove", "Viewing": "list show", "Versions": "promote revert"},
     "setup": {"Changing": "set clear", "Reviewing": "show approve"},
     "lab": {"This lab": "show restore", "Lab files": "export apply", "Teams": "share join leave"},
 }

@@ -80,3 +80,14 @@ def refuse_blank(options: Mapping[str, object]) -> None:
         values = value if isinstance(value, list) else [value]
         if any(isinstance(each, str) and not each.strip() for each in values):
             raise InputError(f"{option} is empty. Give it a value, or leave it out.")
+
+
+VersionOption = Annotated[
+    int | None,
+    typer.Option(
+        "--version",
+        metavar="N",
+        help="The number of the version, as `model show` lists it.",
+        show_default=False,
+    ),
+]

@@ -15,7 +15,8 @@ from jetfleet.cli.help_groups import GroupWithHeadings
 _MODULES = {
     "scan": ["board"],
     "push": ["model"],
-    **{name: ["sync"] for name in ("assign", "unassign", "status", "sync", "rollback")},
+    **{name: ["assign"] for name in ("assign", "unassign")},
+    **{name: ["sync"] for name in ("status", "sync", "rollback", "pull")},
     **{name: ["build"] for name in ("build", "builds", "log", "cancel")},
     "results": ["results"],
     "report": ["results"],

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from jetfleet.boards.board import Board
 from jetfleet.models.network import ETLT
+from jetfleet.models.option_words import options_text
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.assignments import Assignment
 from jetfleet.planning.setup import Archive, Setup, SetupFile, setup_of
@@ -101,6 +102,7 @@ def _model_losses(before: Contents, after: Contents) -> Iterator[str]:
 
 def _assignment_losses(before: Contents, after: Contents) -> Iterator[str]:
     paths = {(each.model, each.target): each.engine_path for each in after.assignments}
+    options = {(each.model, each.target): each.options for each in after.assignments}
     removed_targets: dict[str, list[str]] = {}
     for each in before.assignments:
         where = before.name_of(each.target)
@@ -108,6 +110,9 @@ def _assignment_losses(before: Contents, after: Contents) -> Iterator[str]:
             removed_targets.setdefault(each.model, []).append(where)
         elif each.engine_path not in (None, paths[each.model, each.target]):
             yield f"The engine path {each.engine_path} of {each.model} on {where}"
+        now = options.get((each.model, each.target), each.options)
+        if lost := {name: value for name, value in each.options.items() if (name, value) not in now.items()}:
+            yield f"The options of {each.model} on {where}: {options_text(lost)}"
     for model, names in removed_targets.items():
         yield f"The assignment of {model} to {', '.join(sorted(names))}; installed engines stay on the boards"
 

@@ -38,6 +38,17 @@ def call(lab: Lab, board: Board, request: SudoRequest[Reply], needs_root: bool =
             raise
 
 
+def call_asking_first(lab: Lab, board: Board, request: SudoRequest[Reply]) -> Reply:
+    """Sends a request that may turn out to need root. It gets the password only if sudo asks for one.
+
+    The request must change nothing before it has started sudo.
+    """
+    try:
+        return call(lab, board, request, needs_root=False)
+    except SudoPasswordError:
+        return call(lab, board, request)
+
+
 def require_root(lab: Lab, board: Board) -> None:
     """Raises if jetfleet cannot run commands as root on the board."""
     call(lab, board, _CHECK)

@@ -193,7 +193,7 @@ def _ready_text(build: Build) -> str:
 
 def _failure_text(build: Build) -> str:
     sentences = [summary_text(build), build.fix]
-    if build.request.is_rollback:
+    if build.request.is_rollback and not build.has_passed:
         sentences.insert(0, "The rollback was not done, so the installed engine is unchanged.")
     # If the build recorded the application's state, its detail already says this.
     if build.restart_needed and not build.application:
@@ -266,6 +266,10 @@ def setup_facts(setup: Setup) -> list[tuple[str, str]]:
         "Swap file": None if setup.swap_mb is None else megabytes_text(setup.swap_mb),
         "Stop command": setup.stop_command,
         "Start command": setup.start_command,
+        "Health command": setup.health_command,
+        "Health check": setup.health_command
+        and "passes within {} s, and keeps passing for {} s".format(*setup.health_times),
+        "Log command": setup.log_command,
         "Stop the desktop": words[setup.stop_desktop],
         "Open-source plugins": setup.oss_plugins.text if setup.oss_plugins else None,
         "CMake": setup.cmake.text if setup.cmake else None,
@@ -280,6 +284,8 @@ def origin_text(build: Build) -> str:
     source = build.request.source
     if source and build.request.is_rollback:
         return f"Rolled back to the earlier engine ({kept_text(source)})."
+    if build.request.is_rollback:
+        return f"Rolled back to version {build.model_version}, whose engine was built again."
     if build.request.is_recheck:
         return "Checked the installed engine again."
     return f"Reused the engine built on {source.built_on}." if source else ""

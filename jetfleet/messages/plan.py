@@ -15,11 +15,12 @@ from jetfleet.messages.boards_and_builds import (
     summary_text,
     upload_noun,
 )
-from jetfleet.models.version import Role
+from jetfleet.models.version import Role, VersionState
 from jetfleet.planning.application import ApplicationState, down_problem
 from jetfleet.planning.engine_status import Action, Cell, CellState, Reason
 from jetfleet.planning.installed import FAILED_CHECK
 from jetfleet.planning.plan import Plan
+from jetfleet.planning.version_texts import promote_text, rejected_text
 from jetfleet.text import counted, duration_text, listed
 
 
@@ -58,6 +59,11 @@ _REASONS = {
         "From a cloned disk",
         "The engine came with a cloned disk, and has not run on this board.",
     ),
+    Reason.NEW_COMPANIONS: _ReasonText(
+        "new companion files",
+        "New companion files",
+        "The engine is up to date, but the version has other companion files.",
+    ),
     Reason.NEW_SAMPLES: _ReasonText(
         "new samples",
         "To be compared",
@@ -66,7 +72,7 @@ _REASONS = {
     Reason.LIBRARY_MISSING: _ReasonText(
         "library missing",
         "Library missing",
-        "A plugin library that belongs beside the engine is missing or modified.",
+        "A plugin library or a companion file that belongs beside the engine is missing or modified.",
     ),
 }
 _ACTIONS = {
@@ -93,6 +99,8 @@ def cell_text(cell: Cell) -> str:
         return "building: load test"
     if cell.reason is Reason.NEW_SAMPLES and not cell.model.file_as(Role.SAMPLES):
         return "stale: to be compared"
+    if cell.reason is Reason.LIBRARY_MISSING and not cell.model.file_as(Role.PLUGIN):
+        return "stale: companion file changed"
     return f"stale: {_REASONS[cell.reason].label}" if cell.reason else str(cell.state)
 
 
@@ -101,14 +109,39 @@ def reason_headline(reason: Reason) -> str:
     return _REASONS[reason].headline
 
 
+def version_mark(cell: Cell) -> str | None:
+    """Says in a few words what is special about the version that the board has, such as `canary`."""
+    if cell.is_rolled_back:
+        return "rolled back"
+    if cell.skipped:
+        return (
+            f"v{cell.skipped.number} rejected" if cell.skipped is not cell.model else "newer version rejected"
+        )
+    if cell.rejection:
+        return f"rejected on {cell.rejection.board}" if cell.rejection.board else "rejected"
+    return "canary" if cell.keeps_unknown_engine or cell.model.state == VersionState.CANARY else None
+
+
+def version_detail(cell: Cell) -> str | None:
+    """Explains a rejection that concerns the cell, or the canary of another computer."""
+    if not cell.rejection:
+        if cell.keeps_unknown_engine:
+            return "Another computer is trying out a newer version here. It stays until the model changes."
+        return None
+    text = rejected_text(cell.skipped or cell.model, cell.rejection)
+    if cell.skipped:
+        return f"{text} {promote_text(cell.skipped)}"
+    return f"{text} {cell.board.name} had it already, and keeps it until you roll it back."
+
+
 def _ready_label(cell: Cell) -> str:
     parts = [f"ready {latency_text(cell.build)}" if cell.build else "ready"]
     if mark := UNCHECKED_MARKS.get(cell.comparison):
         parts.append(mark)
     if cell.application is ApplicationState.RESTART_NEEDED:
         parts.append("restart needed")
-    if cell.hold:
-        parts.append("rolled back")
+    if mark := version_mark(cell):
+        parts.append(mark)
     if cell.build and cell.build.reduced_workspace_mb:
         parts.append("reduced")
     return ", ".join(parts)
@@ -118,7 +151,7 @@ def cell_detail(cell: Cell) -> str:
     """Explains the cell's state in sentences, including anything that blocks the cell."""
     sentences: list[str | None] = []
     if cell.is_in_place:
-        sentences.append(_installed_detail(cell))
+        sentences += [_installed_detail(cell), version_detail(cell)]
         if cell.application is ApplicationState.RESTART_NEEDED:
             sentences.append(
                 "The application has not been restarted since the last install. The next sync restarts it."
@@ -155,10 +188,7 @@ def _installing_build_detail(cell: Cell, install: Build) -> str:
     source = install.request.source
     sentences: list[str | None] = []
     if source and cell.hold:
-        sentences.append(
-            f"Rolled back ({kept_text(source)}). "
-            "This engine stays until you add a new version or start a build."
-        )
+        sentences.append(f"Rolled back ({kept_text(source)}).")
     if source and source.built_on:
         sentences.append(f"Built on {source.built_on}, and tested on this board.")
     sentences.append(reduced_text(install))
@@ -175,7 +205,11 @@ def step_text(cell: Cell) -> str:
     if step is None:
         return "skip"
     if step.action is Action.CHECK and cell.reason is Reason.LIBRARY_MISSING:
-        return "check the engine and restore its library"
+        return f"check the engine and restore its {'library' if cell.model.file_as(Role.PLUGIN) else 'files'}"
+    if step.action is Action.CHECK and cell.reason is Reason.NEW_COMPANIONS:
+        return "check the engine and install its companion files"
+    if step.awaits_application and step.twin:
+        return f"install after {step.twin.name} has tried it"
     return _ACTIONS[step.action].format(twin=step.twin.name if step.twin else "")
 
 

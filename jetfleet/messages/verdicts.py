@@ -149,6 +149,8 @@ def _caveat_sentences(build: Build) -> list[str]:
 
 
 def _failure_headline(build: Build) -> str:
+    if build.is_undone:
+        return "The application failed, so the board went back"
     if build.cause not in (None, "none", _UNKNOWN):
         return cause_headline(build.cause)
     if build.state == "interrupted":
@@ -166,7 +168,9 @@ def _failure_detail(build: Build) -> str:
     news = [each for each in sentences if not _SAID_BY_HEADLINE.match(each)]
     if build.cause == _OUT_OF_MEMORY:
         return _memory_detail(build, news) or gist(sentences)
-    if build.cause == APPLICATION_FAILED:
+    if build.is_undone:
+        return join_sentences(*news[:2])
+    if build.cause == APPLICATION_FAILED and build.has_passed:
         return join_sentences("The engine passed its test.", *news[:1])
     if errors := [each for each in news[1:] if each.startswith("The first error is")]:
         return join_sentences(news[0], errors[0])

@@ -77,7 +77,7 @@ def check_against_network(model: ModelVersion) -> None:
             f"A {FORMAT_NAMES[network.format]} model does not support samples, because jetfleet compares "
             "outputs only for ONNX models. Remove the samples."
         )
-    if network.format == DLR and len(model.files) > 1:
+    if network.format == DLR and len(model.files) - len(model.files_as(Role.COMPANION)) > 1:
         raise InputError("A Neo/DLR model does not support plugins or calibration. Remove them.")
     if options.ultralytics and not network.is_ultralytics:
         raise InputError(
@@ -95,7 +95,7 @@ def changes_between(earlier: ModelVersion, version: ModelVersion) -> list[str]:
     """Describes each file and option that differs between the two versions."""
     changes = []
     for role in Role:
-        old, new = ([file.sha256 for file in each.files_as(role)] for each in (earlier, version))
+        old, new = (each.contents_as(role) for each in (earlier, version))
         if old != new:
             what = f"file {version.files[0].name}" if role == Role.MODEL else role
             changes.append(f"{'new' if new else 'no'} {what}")

@@ -1,5 +1,6 @@
 """Describes a model's options, and the changes between two versions, in plain words."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from jetfleet.models.network import FORMAT_NAMES
@@ -36,8 +37,16 @@ def chosen_settings(model: ModelVersion) -> list[tuple[str, str]]:
     options = [(_name(option), _value(option, value)) for option, value in model.options.chosen().items()]
     # jetfleet gives its own names to the files that it packs or converts.
     named = [(file.role, file.name) for file in model.files_as(Role.WEIGHTS, Role.PLUGIN)]
+    named += [("companion file", file.name) for file in model.files_as(Role.COMPANION)]
     packed = model.files_as(Role.CALIBRATION_CACHE, Role.CALIBRATION_DATA, Role.SAMPLES, Role.MEAN_IMAGE)
     return [*options, *named, *((file.role, size_text(file.size)) for file in packed)]
+
+
+def options_text(options: Mapping[str, Any]) -> str:
+    """Describes the options of an assignment, such as `INT8, DLA 0, batch 4`."""
+    values = ((option, _value(option, options[name])) for name, option in OPTIONS.items() if name in options)
+    is_clear = (*_UNNAMED_CHANGES, "shapes")
+    return ", ".join(text if each.name in is_clear else f"{_name(each)} {text}" for each, text in values)
 
 
 def plain_changes(earlier: ModelVersion, version: ModelVersion) -> list[str]:
@@ -82,9 +91,13 @@ def _option_change(option: Option, old: Any, new: Any) -> str:
 
 
 def _file_change(earlier: ModelVersion, version: ModelVersion, role: Role) -> str | None:
-    old, new = ([file.sha256 for file in each.files_as(role)] for each in (earlier, version))
+    old, new = (each.contents_as(role) for each in (earlier, version))
     if old == new:
         return None
+    if role == Role.COMPANION:
+        gone = dict(old).keys() - dict(new).keys()
+        changed = [f"new {name}" for name, sha256 in new if (name, sha256) not in old]
+        return ", ".join([*changed, *(f"{name} removed" for name in sorted(gone))])
     what = "file" if role == Role.MODEL else role.value
     return f"new {what}" if new else f"{what} removed"
 

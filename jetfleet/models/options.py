@@ -475,3 +475,7 @@ class BuildOptions:
 # The declarations of the fields that a user can set, by the name of the field.
 OPTIONS = declared_options(fields(BuildOptions))
 OPTION_NAMES = tuple(OPTIONS)
+# An assignment has a field of its own for the path, and the config's folder only serves to find that path.
+ASSIGNABLE_OPTIONS = {
+    name: each for name, each in OPTIONS.items() if name not in ("engine_path", "config_folder")
+}

@@ -1,8 +1,9 @@
-"""Describes one version of a model: its files and its options. A version never changes."""
+"""Describes one version of a model. Its files and its options never change."""
 
 import hashlib
 import json
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from functools import cached_property
 from typing import Any
@@ -26,6 +27,19 @@ class Role(StrEnum):
     SAMPLES = "samples"
     # A PPM file that the preprocessing subtracts from each of those images. It stays on the desktop.
     MEAN_IMAGE = "mean image"
+    # Labels, a config or a parser library. They are installed beside the engine, and do not change it.
+    COMPANION = "companion files"
+
+
+class VersionState(StrEnum):
+    """The part that a version plays in its model. The values are stored, and appear in JSON."""
+
+    CURRENT = "current"
+    # Only some boards get it.
+    CANARY = "canary"
+    EARLIER = "earlier"
+    # This one is never stored. It follows from the lab's rejections.
+    REJECTED = "rejected"
 
 
 @dataclass(frozen=True)
@@ -36,7 +50,7 @@ class ModelFile:
     sha256: str
     size: int
     role: str = Role.MODEL
-    # For a plugin: its CPU architecture, as `uname -m` prints it.
+    # For a library: its CPU architecture, as `uname -m` prints it.
     architecture: str | None = None
     # For a plugin: the GPUs that it is compiled for, such as "sm_53 compute_53".
     gpu_code: str = ""
@@ -71,6 +85,10 @@ class _Model:
     def files_as(self, *roles: Role) -> list[ModelFile]:
         return [file for file in self.files if file.role in roles]
 
+    def contents_as(self, role: Role) -> list[tuple[str, str]]:
+        """Returns what identifies the files with this role. Only the name of a companion file matters."""
+        return [(file.name if role == Role.COMPANION else "", file.sha256) for file in self.files_as(role)]
+
     def file_as(self, role: Role) -> ModelFile | None:
         return next(iter(self.files_as(role)), None)
 
@@ -84,6 +102,14 @@ class _Model:
     def plugin_file_set(self) -> FileSet:
         """The only files of the model that a board needs to run an engine that was built elsewhere."""
         return FileSet(self.name, self.files_as(Role.PLUGIN))
+
+    @property
+    def companion_file_set(self) -> FileSet:
+        return FileSet(self.name, self.files_as(Role.COMPANION))
+
+    @property
+    def files_beside_engine(self) -> list[ModelFile]:
+        return self.files_as(Role.PLUGIN, Role.COMPANION)
 
     @property
     def size(self) -> int:
@@ -150,7 +176,7 @@ class _Model:
     def lacks_weights(self) -> bool:
         return self.network.format == CAFFE and not self.file_as(Role.WEIGHTS)
 
-    @property
+    @cached_property
     def timing_only(self) -> bool:
         """Whether the weights or the INT8 scales are missing, so that the engine is useful only for timing.
 
@@ -183,16 +209,41 @@ class ModelVersion(_Model):
     files: list[ModelFile]
     network: Network
     options: BuildOptions
+    state: str = VersionState.CURRENT
+    # The board ids and @tags that a canary is for.
+    canary_targets: list[str] = field(default_factory=list)
+
+    @property
+    def stored(self) -> "ModelVersion":
+        """The version without the options of any assignment."""
+        return self
+
+    @property
+    def own_options(self) -> Mapping[str, Any]:
+        """The options of an assignment that have been applied to it."""
+        return {}
 
     def resolve(self, **overrides: Any) -> ResolvedModel:
-        """Returns the model with its default options, apart from those in `overrides`."""
-        if not overrides:
-            return self._with_default_options
-        return ResolvedModel(self.name, self.files, self.network, replace(self.options, **overrides))
+        """Returns the model with its options, apart from those in `overrides`."""
+        return self._resolved(replace(self.options, **overrides)) if overrides else self._with_own_options
 
     @cached_property
-    def _with_default_options(self) -> ResolvedModel:
+    def _with_own_options(self) -> ResolvedModel:
+        return self._resolved(self.options)
+
+    @cached_property
+    def with_every_file(self) -> ResolvedModel:
+        """The model with its default options, and also with the files that only an assignment uses."""
         return ResolvedModel(self.name, self.files, self.network, self.options)
+
+    def _resolved(self, options: BuildOptions) -> ResolvedModel:
+        return ResolvedModel(self.name, files_in_use(self.files, options), self.network, options)
+
+
+def files_in_use(files: list[ModelFile], options: BuildOptions) -> list[ModelFile]:
+    """Leaves out the calibration unless the precision is INT8. A version may have it for some boards only."""
+    unused = () if options.precision == "int8" else (Role.CALIBRATION_CACHE, Role.CALIBRATION_DATA)
+    return [file for file in files if file.role not in unused]
 
 
 def timing_only_text(model: _Model) -> str:

@@ -1,4 +1,4 @@
-"""Works out the state of a board's application from the last results of its stop and start commands."""
+"""Works out the state of a board's application from the last results of its commands."""
 
 from collections.abc import Mapping
 from enum import StrEnum
@@ -11,7 +11,7 @@ from jetfleet.text import command_text
 
 class ApplicationState(StrEnum):
     STARTED = "started"
-    # A running job will start the application again.
+    # A running job will start the application again, or is checking its health.
     RESTARTING = "restarting"
     # It was started before the newest engine was installed.
     RESTART_NEEDED = "restart-needed"
@@ -25,7 +25,7 @@ def application_state(board: Board, setup: Setup) -> ApplicationState | None:
         return None
     if record["failure"] or record["is_left_stopped"]:
         return ApplicationState.DOWN
-    if record["restart_is_coming"]:
+    if record["restart_is_coming"] or record.get("is_starting"):
         return ApplicationState.RESTARTING
     return ApplicationState.RESTART_NEEDED if record["has_new_files"] else ApplicationState.STARTED
 
@@ -33,7 +33,8 @@ def application_state(board: Board, setup: Setup) -> ApplicationState | None:
 def is_restart_due(board: Board, setup: Setup) -> bool:
     """Returns whether the application needs a restart that no job on the board will do."""
     is_needed = application_state(board, setup) in (ApplicationState.DOWN, ApplicationState.RESTART_NEEDED)
-    return is_needed and not (board.status.application or {})["restart_is_coming"]
+    record = board.status.application or {}
+    return is_needed and not (record["restart_is_coming"] or record.get("is_starting"))
 
 
 def down_text(board_name: str, failure: Mapping[str, Any] | None) -> str:
@@ -43,14 +44,19 @@ def down_text(board_name: str, failure: Mapping[str, Any] | None) -> str:
             f"The application on {board_name} may be down. A job stopped it, and the job ended before it "
             "could confirm that the application had started again."
         )
+    state = "is down, or still runs with its old engines" if failure["command"] == "stop" else "is down"
+    return f"The application on {board_name} {state}: {failure_text(failure)}."
+
+
+def failure_text(failure: Mapping[str, Any]) -> str:
+    """Says how one of the application's commands failed, as part of a sentence."""
     ending = "timed out" if failure["status"] is None else f"exited with status {failure['status']}"
-    output = f" and printed “{failure['output']}”" if failure["output"] else ""
-    if failure["command"] == "stop":
-        return (
-            f"The application on {board_name} is down, or still runs with its old engines: "
-            f"its stop command {ending}{output}."
-        )
-    return f"The application on {board_name} is down: its start command {ending}{output}."
+    ending += f" and printed “{failure['output']}”" if failure["output"] else ""
+    if failure["command"] != "health":
+        return f"its {failure['command']} command {ending}"
+    if failure.get("had_passed"):
+        return f"its health command passed at first, but then {ending}"
+    return f"its health command did not pass within {failure.get('timeout_s')} s, and last {ending}"
 
 
 def down_fix(board_name: str) -> str:

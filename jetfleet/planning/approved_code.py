@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from jetfleet.builders.build_record import ExistingEngine
 from jetfleet.builders.cache_keys import recipe, recipe_of
 from jetfleet.models.code import Code, code_in, engine_is_code
-from jetfleet.models.version import ModelVersion, digest
+from jetfleet.models.version import ModelVersion, VersionState, digest
 from jetfleet.planning.plugin_library import KEY_START
 from jetfleet.text import command_text, printable
 
@@ -24,10 +24,11 @@ class ApprovedCode:
         """Returns the model's code that is not approved yet."""
         return [code for code in code_in(model) if code.hash not in self.hashes]
 
-    def objection(self, model: ModelVersion, is_newest: bool = True) -> str | None:
+    def objection(self, model: ModelVersion) -> str | None:
         """Returns the reason why no job may run this version, or None if all its code is approved."""
         if not (waiting := self.waiting_in(model)):
             return None
+        is_newest = model.state != VersionState.EARLIER
         subject = model.name if is_newest else f"version {model.number} of {model.name}"
         options = [] if is_newest else ["--model", model.name, "--version", str(model.number)]
         return (

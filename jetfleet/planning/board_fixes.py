@@ -34,6 +34,8 @@ class Fix:
     board_commands: Mapping[str, str] = field(default_factory=dict)
     # Fields of BuildOptions, which make a new version of the model.
     options: Mapping[str, Any] = field(default_factory=dict)
+    # If these boards and @tags are named, the options go into their assignments instead.
+    assignment_places: Sequence[str] = ()
     # The boards that the new version also reaches, at their next sync.
     other_boards: Sequence[Board] = ()
     builds: Sequence[Build] = ()

@@ -24,6 +24,7 @@ class BuildHistory:
         self._by_cell: dict[tuple[str | None, str], list[Build]] = defaultdict(list)
         self._by_engine: dict[str, list[Build]] = defaultdict(list)
         self._installs: dict[tuple[str | None, str], Build] = {}
+        self._installs_of: dict[str, list[Build]] = defaultdict(list)
         # The newest entry for each module and model.
         self._load_test_s: dict[tuple[str | None, str], float] = {}
         self._native: dict[tuple[str | None, str], Build] = {}
@@ -42,6 +43,19 @@ class BuildHistory:
 
     def last_install(self, board: Board, model: str) -> Build | None:
         return self._installs.get((board.id, model))
+
+    def installed_versions(self, model: str) -> set[int | None]:
+        """Returns the numbers of the model's versions that some board has had."""
+        return {build.engine_version for build in self._installs_of.get(model, ())}
+
+    def was_healthy(self, model: str, key: str, companions_key: str) -> bool:
+        """Returns whether an application has run with this engine and these companion files."""
+        return any(
+            (build.state, build.application, build.request.companions_key)
+            == ("ready", "started", companions_key)
+            and without_power_mode(build.engine_key) == without_power_mode(key)
+            for build in self._installs_of.get(model, ())
+        )
 
     def native_builds(self, key: str) -> list[Build]:
         """Returns the builds that built this engine instead of copying it, in any power mode."""
@@ -98,6 +112,7 @@ class BuildHistory:
         kind = passed.module, passed.model
         if not passed.trial:
             self._installs.setdefault((passed.board_id, passed.model), passed)
+            self._installs_of[passed.model].append(passed)
         if passed.is_native:
             self._native.setdefault(kind, passed)
             self._native_on_stack.setdefault((*kind, passed.stack_id), passed)

@@ -3,8 +3,7 @@
 from collections.abc import Collection, Sequence
 
 from jetfleet.models.network import ETLT
-from jetfleet.models.version import ModelVersion
-from jetfleet.planning.approved_code import made_from
+from jetfleet.models.version import ModelVersion, VersionState
 from jetfleet.planning.engine_status import Action, Cell, Obstacle
 from jetfleet.planning.key_exposure import KeyExposure, key_exposure
 from jetfleet.planning.lab_state import LabState
@@ -18,22 +17,24 @@ class Consent:
         self._state = state
         self._approved = state.approved_code
         self._key_viewers = key_viewers
-        self._objections = {model.name: self._approved.objection(model) for model in state.models}
+        # By the identity of a version with its options, which all cells of that kind share.
+        self._objections: dict[int, str | None] = {}
         # Earlier versions that a board was rolled back to. They cannot be restored until they are approved.
         self.waiting_versions: list[ModelVersion] = []
 
     def code_obstacle(self, cell: Cell) -> Obstacle | None:
         """Returns an obstacle if the cell would run code that is not approved."""
-        version = self._version_to_run(cell)
-        is_newest = version.number == cell.model.number
-        text = self._objections[version.name] if is_newest else self._approved.objection(version, False)
-        if text and not is_newest and version not in self.waiting_versions:
+        version = cell.model
+        if id(version) not in self._objections:
+            self._objections[id(version)] = self._approved.objection(version)
+        text = self._objections[id(version)]
+        if text and version.state == VersionState.EARLIER and version not in self.waiting_versions:
             self.waiting_versions.append(version)
         return Obstacle(text, needs_consent=True) if text else None
 
     def may_copy(self, cell: Cell, sha256: str) -> bool:
         """Says whether the cell may take this engine from the cache or from a twin."""
-        return self._approved.allows_engine(self._version_to_run(cell), sha256)
+        return self._approved.allows_engine(cell.model, sha256)
 
     def key_risk(self, cell: Cell) -> tuple[bool, bool]:
         """Returns a sort key for twins: first those that expose no key, then those that the user allowed."""
@@ -62,10 +63,3 @@ class Consent:
             return None
         agreed = {*self._key_viewers, *self._state.key_viewers.get(cell.board.id, ())}
         return key_exposure(cell.model.name, cell.board, cell.board.status.process_viewers, agreed)
-
-    def _version_to_run(self, cell: Cell) -> ModelVersion:
-        """Returns the model version whose code runs for this cell."""
-        # After a rollback, the engine is tested with the libraries of its own, earlier version.
-        source = cell.hold.request.source if cell.hold else None
-        earlier = source and made_from(source, self._state.rollback_versions.get(cell.model.name, ()))
-        return earlier or cell.model

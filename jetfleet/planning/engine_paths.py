@@ -9,6 +9,7 @@ import re
 
 from jetfleet.errors import InputError
 from jetfleet.models.options import checked_board_path
+from jetfleet.models.version import ModelVersion, Role
 
 # No system runs a file with one of these suffixes, unless it runs every file in the folder.
 _ENGINE_SUFFIXES = (".engine", ".plan", ".trt")
@@ -40,3 +41,18 @@ def checked_engine_path(path: str) -> str:
             ".engine, .plan or .trt. If your application needs this name, make it a link to the engine."
         )
     return path
+
+
+def check_companion_names(model: ModelVersion, engine_path: str) -> None:
+    """Raises if a companion file would leave the engine's folder, or replace a file that it must not."""
+    for name in (file.name for file in model.files_as(Role.COMPANION)):
+        if not name.isprintable() or set(name) & {"/", "\\"} or name.startswith(".") or not name:
+            raise InputError(
+                f"{name!r} cannot be the name of a companion file. It is installed in the engine's folder, "
+                "so "
+                "its name has no folder in it, and does not start with a dot. Rename the file."
+            )
+        if name == posixpath.basename(engine_path):
+            raise InputError(
+                f"The companion file {name} would replace the engine at {engine_path}. Rename it."
+            )

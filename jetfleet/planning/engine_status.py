@@ -10,7 +10,14 @@ from enum import StrEnum
 from jetfleet.boards.board import Board
 from jetfleet.boards.status import EngineFile
 from jetfleet.builders.build_record import APPLICATION_FAILED, Build, ExistingEngine
-from jetfleet.builders.cache_keys import environment_key, platform_of, recipe, recipe_of, without_power_mode
+from jetfleet.builders.cache_keys import (
+    companions_key,
+    environment_key,
+    platform_of,
+    recipe_of,
+    without_power_mode,
+)
+from jetfleet.builders.rejection import Rejection
 from jetfleet.diagnosis.figures import AGREES, NOT_COMPARED
 from jetfleet.errors import conflict_error
 from jetfleet.models.version import ModelVersion
@@ -25,6 +32,7 @@ from jetfleet.planning.installed import (
 )
 from jetfleet.planning.lab_state import LabState, model_subject
 from jetfleet.planning.setup import setup_of
+from jetfleet.planning.version_choice import Choice, VersionChoices
 
 
 class CellState(StrEnum):
@@ -49,7 +57,8 @@ class Reason(StrEnum):
     ALTERED = "altered"
     MADE_ELSEWHERE = "made-elsewhere"
     OTHER_BOARD = "other-board"
-    # With these two reasons the right engine is installed, and it only has to be checked again.
+    # With these three reasons the right engine is installed, and it only has to be checked again.
+    NEW_COMPANIONS = "new-companions"
     NEW_SAMPLES = "new-samples"
     LIBRARY_MISSING = "library-missing"
 
@@ -85,6 +94,8 @@ class PlanStep:
     build: Build | None = None
     seconds: float | None = None
     warning: str | None = None
+    # For a wait: `twin` tries the version with its application first. That board may be of another kind.
+    awaits_application: bool = False
 
 
 @dataclass(frozen=True)
@@ -99,6 +110,7 @@ class Obstacle:
     is_from_this_sync: bool = False
     # Whether the user's approval, or the consent to show a model's key, removes the obstacle.
     needs_consent: bool = False
+    is_rejection: bool = False
 
 
 @dataclass(slots=True)
@@ -109,6 +121,7 @@ class Cell:
     """
 
     board: Board
+    # The version that belongs on this board, with the options of the board's assignment.
     model: ModelVersion
     path: str
     key: str
@@ -129,6 +142,27 @@ class Cell:
     conflict: str | None = None
     # The build that installed the file that is at the path now, even if that engine is out of date.
     installer: Build | None = None
+    # How `model` was chosen. None for a model that is the same on every board.
+    choice: Choice | None = None
+
+    @property
+    def rejection(self) -> Rejection | None:
+        """Why the board does not get the newest version, or why its own version goes to no further board."""
+        return self.choice.rejection if self.choice else None
+
+    @property
+    def skipped(self) -> ModelVersion | None:
+        """The version that the board would get if that were not rejected."""
+        return self.choice.skipped if self.choice else None
+
+    @property
+    def keeps_unknown_engine(self) -> bool:
+        return bool(self.choice and self.choice.keeps_unknown_engine)
+
+    @property
+    def is_rolled_back(self) -> bool:
+        """Whether this board has gone back to an earlier engine, at the user's request or by itself."""
+        return bool(self.hold or (self.skipped and self.rejection and self.rejection.is_from(self.board)))
 
     @property
     def cause(self) -> str | None:
@@ -150,10 +184,10 @@ class Cell:
 
     @property
     def has_caveat(self) -> bool:
-        """Whether the engine is ready, but is unchecked, reduced, rolled back or not in use yet."""
+        """Whether the engine is ready, but is unchecked, reduced, touched by a rejection or not in use."""
         return self.state == CellState.READY and bool(
             self.is_unchecked
-            or self.hold
+            or self.rejection
             or self.application is ApplicationState.RESTART_NEEDED
             or (self.build and self.build.reduced_workspace_mb)
         )
@@ -161,9 +195,7 @@ class Cell:
     @property
     def version(self) -> int | None:
         """The version of the model that the installed engine was built from."""
-        if not self.is_in_place:
-            return None
-        return self.hold.engine_version if self.hold else self.model.number
+        return self.model.number if self.is_in_place and not self.keeps_unknown_engine else None
 
     @property
     def installed_version(self) -> int | None:
@@ -171,6 +203,10 @@ class Cell:
         if self.is_in_place:
             return self.version
         return self.installer.engine_version if self.installer else None
+
+    @property
+    def needs_root(self) -> bool:
+        return bool(self.engine and self.engine.needs_root)
 
     @property
     def resolved_path(self) -> str:
@@ -181,20 +217,35 @@ class Cell:
 def read_cells(state: LabState, history: BuildHistory, boards: Sequence[Board] | None = None) -> list[Cell]:
     """Returns the cells of the given boards, or by default of all boards. They have no steps yet."""
     boards = state.boards if boards is None else boards
-    recipes = [(model, recipe(model.resolve())) for model in state.models]
+    choices = VersionChoices(state, history)
+    defaults = [(choices.fit(model, {}), choices.is_same_everywhere(model.name)) for model in state.models]
     paths_of, cells = paths_by_board(boards, state.models, state.assignments), []
     for board in boards:
         paths, environment = paths_of[board.id], environment_key(board.host)
         application = board.status.application and application_state(board, setup_of(board, state.setups))
-        for model, model_recipe in recipes:
+        for default, is_same_everywhere in defaults:
+            model = default.model
             if path := paths.get(model.name):
-                cell = Cell(
-                    board, model, path, f"{model_recipe}-{environment}", board.status.engines.get(path)
-                )
+                engine = board.status.engines.get(path)
+                cell = Cell(board, model, path, f"{default.recipe}-{environment}", engine)
                 cell.application = application or None
-                _set_state(state, history, cell)
+                if install := history.last_install(board, model.name):
+                    cell.engine = _current_engine(state, cell, install)
+                if not is_same_everywhere or (engine and engine.canary_of):
+                    _choose_version(choices, cell, environment, install)
+                _set_state(state, history, cell, install)
                 cells.append(cell)
     return cells
+
+
+def _choose_version(choices: VersionChoices, cell: Cell, environment: str, install: Build | None) -> None:
+    here = install if install and install.request.destination == cell.path else None
+    cell.choice = choice = choices.choose(cell.model.stored, cell.board, cell.engine, here)
+    cell.model, cell.key = choice.model, f"{choice.recipe}-{environment}"
+    # This is read from the database and not from the board, so that a reflash does not undo the rollback.
+    if choice.skipped and here and here.request.is_rollback:
+        is_replaced = cell.engine and cell.engine.job not in (None, here.id)
+        cell.hold = None if is_replaced else here
 
 
 def _current_engine(state: LabState, cell: Cell, install: Build) -> EngineFile | None:
@@ -213,35 +264,28 @@ def _current_engine(state: LabState, cell: Cell, install: Build) -> EngineFile |
         job=install.id,
         lab=state.lab_id,
         serial=board.hardware.serial,
+        companions_key=install.request.companions_key,
+        needs_root=bool(scanned and scanned.needs_root),
     )
 
 
-def _active_rollback(cell: Cell, install: Build) -> Build | None:
-    """Returns `install` if it is a rollback that still applies to the cell."""
-    # This is read from the database and not from the board, so that a reflash does not undo the rollback.
-    if install.request.is_rollback and install.request.destination == cell.path:
-        is_same_model = (install.model_version, recipe_of(install.key)) == (
-            cell.model.number,
-            recipe_of(cell.key),
-        )
-        return install if is_same_model else None
-    return None
-
-
-def _set_state(state: LabState, history: BuildHistory, cell: Cell) -> None:
+def _set_state(state: LabState, history: BuildHistory, cell: Cell, install: Build | None) -> None:
     """Sets the cell's state, and the reason and the build that explain that state."""
-    install = latest = None
+    latest = None
     if builds := history.on_board(cell.board, cell.model.name):
-        if install := history.last_install(cell.board, cell.model.name):
-            cell.engine, cell.hold = _current_engine(state, cell, install), _active_rollback(cell, install)
-            cell.installer = _installer(builds, cell.engine)
+        cell.installer = _installer(builds, cell.engine)
         wanted = without_power_mode(cell.key)
         for build in builds:
-            if build.request.destination == cell.path and without_power_mode(build.key) == wanted:
-                if build.is_active and not build.cancel_requested:
-                    cell.state = CellState.BUILDING if build.state == "running" else CellState.QUEUED
-                    cell.build = build
-                    return
+            if build.request.destination != cell.path:
+                continue
+            is_wanted = without_power_mode(build.key) == wanted
+            # These two may be for another version than the one that a sync would install.
+            is_asked_for = build.request.is_rollback or (build.request.is_forced and cell.skipped)
+            if build.is_active and not build.cancel_requested and (is_wanted or is_asked_for):
+                cell.state = CellState.BUILDING if build.state == "running" else CellState.QUEUED
+                cell.build = build
+                return
+            if is_wanted:
                 latest = latest or build
     if cell.engine and (conflict := _conflict(state, history, cell, cell.engine, install)):
         cell.state, cell.conflict = CellState.CONFLICT, conflict
@@ -270,7 +314,7 @@ def _conflict(
     """Returns the reason why the engine must not be replaced without --take-over, if there is one."""
     if engine.lab not in (None, state.lab_id):
         return str(conflict_error(cell.board.name, cell.path, engine.owner))
-    if engine.job and engine.job not in history.by_id:
+    if engine.job and engine.job not in history.by_id and not cell.keeps_unknown_engine:
         edited_at = state.edit_times.get(model_subject(cell.model.name), 0)
         if is_newer_than_model(engine, cell.model, edited_at, install):
             return newer_engine_text(cell.board.name, cell.path, engine.owner)
@@ -280,24 +324,28 @@ def _conflict(
 def _why_check_again(cell: Cell, installer: Build | None) -> Reason | None:
     if cell.engine is None:
         return None
-    if cell.hold:
-        # The engine is from an earlier version, which has different samples and libraries.
-        return Reason.LIBRARY_MISSING if cell.engine.has_lost_library else None
+    if cell.keeps_unknown_engine:
+        # Nothing is known about its samples. Only the rollback that installed it can restore its libraries.
+        return Reason.LIBRARY_MISSING if cell.hold and cell.engine.has_lost_library else None
+    if (cell.engine.companions_key or "") != companions_key(cell.model):
+        return Reason.NEW_COMPANIONS
     if needs_new_check(cell.model, cell.engine, installer):
         return Reason.NEW_SAMPLES
     return Reason.LIBRARY_MISSING if has_missing_libraries(cell.model, cell.engine) else None
 
 
 def _why_stale(cell: Cell, install: Build | None) -> Reason | None:
-    engine, hold = cell.engine, cell.hold
+    engine, hold = cell.engine, cell.hold if cell.keeps_unknown_engine else None
     if engine is None:
         return Reason.UNCHECKED
+    if cell.keeps_unknown_engine and not hold and engine.job:
+        return None
     # After a reflash the board has no record of the install, but the database still has one.
     last_key = hold.key if hold else engine.key or (install.key if install else None)
     if last_key and last_key != cell.key:
         if platform_of(last_key) != platform_of(cell.key):
             return Reason.CHANGED_STACK
-        if recipe_of(last_key) != recipe_of(cell.key):
+        if recipe_of(last_key) != recipe_of(cell.key) and not hold:
             return Reason.NEW_VERSION
     if engine.sha256 is None:
         return Reason.MISSING if engine.was_installed or install else Reason.NOT_BUILT

@@ -1,6 +1,6 @@
 """Finds the fixes that jetfleet can apply to failed builds: changes to boards or to a model, or a retry."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cached_property
 from typing import Any
@@ -16,8 +16,11 @@ from jetfleet.models.version import ModelVersion, Role
 from jetfleet.planning.application import is_down
 from jetfleet.planning.assignments import paths_by_board
 from jetfleet.planning.board_fixes import PLUGIN_LIBRARY, SWAP, Fix, board_fix
-from jetfleet.planning.lab_state import LabState
-from jetfleet.planning.setup import Setup, setup_of
+from jetfleet.planning.build_history import BuildHistory
+from jetfleet.planning.lab_state import LabState, options_subject
+from jetfleet.planning.setup import setup_of
+from jetfleet.planning.version_choice import Choice, VersionChoices
+from jetfleet.text import listed
 
 RETRY = "retry"
 _OPTION_FIXES: dict[str, tuple[str, dict[str, Any]]] = {
@@ -50,7 +53,7 @@ class FixFinder:
         return [
             build
             for build in builds
-            if not (build.is_active or build.state == "ready")
+            if not (build.is_active or build.state == "ready" or build.is_undone)
             and build.board_id in self._boards
             and build.model in self._models
             and build.created_at >= self._latest.get((build.board_id, build.model, build.trial), 0)
@@ -64,13 +67,13 @@ class FixFinder:
         first = builds[0]
         names = [*dict.fromkeys(name for build in builds for name in build.remedies)]
         names = names or _FIXES_OF_REFUSALS.get(first.cause or "", [])
-        model = self._models[first.model]
-        is_outdated = any(build.model_version != model.number for build in builds)
-        if is_outdated and first.request.is_rollback:
+        choice, is_rollback = self._choice_for(first), first.request.is_rollback
+        model = choice.model
+        if is_rollback and self.state.edit_times.get(options_subject(first.model), 0) > first.created_at:
             return []
-        found = [
-            *self._changes(names, builds, may_change_model=not (is_outdated or first.request.is_rollback))
-        ]
+        is_outdated = not is_rollback and any(map(self._is_outdated, builds))
+        # A new version would follow the rejected one, and not the one that stands in for it.
+        found = [*self._changes(names, builds, not (is_outdated or is_rollback or choice.skipped))]
         boards = self._boards_of(builds)
         if first.has_passed:
             effect = "Runs the application's stop and start commands again."
@@ -87,8 +90,17 @@ class FixFinder:
     def needs_another_model(self, build: Build) -> bool:
         """Returns whether a change to the model is more likely to help than a retry."""
         is_lasting = build.cause in _USUALLY_RECURRING or not _may_pass_unchanged(build)
-        is_current = build.model_version == self._models[build.model].number
-        return is_lasting and is_current and not self._has_changed_since(build)
+        return is_lasting and not (self._is_outdated(build) or self._has_changed_since(build))
+
+    def _is_outdated(self, build: Build) -> bool:
+        model = self._choice_for(build).model
+        return (build.model_version, build.request.options) != (model.number, model.own_options)
+
+    def _choice_for(self, build: Build) -> Choice:
+        """Returns the version that a sync would give the build's board now."""
+        board = self._board_of(build)
+        engine = board.status.engines.get(build.request.destination or "")
+        return self._choices.choose(self._models[build.model], board, engine, None)
 
     def is_assigned(self, build: Build) -> bool:
         """Returns whether a sync would repeat the build."""
@@ -103,7 +115,7 @@ class FixFinder:
     def _changes(
         self, names: Sequence[str], builds: Sequence[Build], may_change_model: bool
     ) -> Iterator[Fix]:
-        model, setups = self._models[builds[0].model], self.state.setups
+        model, setups = self._choice_for(builds[0]).model, self.state.setups
         if any(setup_of(board, setups).swap_mb for board in self._boards_of(builds)):
             # Swap has been tried, so the other fixes come first.
             names = sorted(names, key=SWAP.__eq__)
@@ -149,15 +161,37 @@ class FixFinder:
         return f"Raise the workspace to {larger_mb} MB", {"workspace_mb": larger_mb}
 
     def _model_fix(self, name: str, action: str, options: dict[str, Any], builds: Sequence[Build]) -> Fix:
-        model = self._models[builds[0].model]
+        model, boards = self._choice_for(builds[0]).model, self._boards_of(builds)
+        # The board's last assignment with options has the highest priority.
+        own = {each.target for each in self.state.assignments if each.model == model.name and each.options}
+        targets = {
+            next((each for each in reversed(board.targets) if each in own), board.id) for board in boards
+        }
+        has_own_options = any(build.request.options for build in builds)
+        if not has_own_options:
+            targets = set(model.canary_targets)
         retried_ids = {build.board_id for build in builds if not build.trial}
         others = [
             board
             for board in self.state.boards
-            if model.name in self._paths[board.id] and board.id not in retried_ids
+            if model.name in self._paths[board.id]
+            and board.id not in retried_ids
+            and (not targets or targets.intersection(board.targets))
         ]
-        effect = f"Makes version {model.number + 1} of {model.name}."
-        return Fix(name, action, effect, self._boards_of(builds), options=options, other_boards=others)
+        fix = Fix(
+            name,
+            action,
+            f"Makes a new version of {model.name}.",
+            boards,
+            options=options,
+            other_boards=others,
+        )
+        if not has_own_options:
+            return fix
+        places = sorted(each if each.startswith("@") else self._boards[each].name for each in targets)
+        return replace(
+            fix, effect=f"Changes the options of {model.name} on {listed(places)}.", assignment_places=places
+        )
 
     def _has_changed_since(self, build: Build) -> bool:
         platform = platform_of(f"-{environment_key(self._board_of(build).host)}")
@@ -175,6 +209,10 @@ class FixFinder:
         return [*{build.board_id: self._board_of(build) for build in builds}.values()]
 
     @cached_property
+    def _choices(self) -> VersionChoices:
+        return VersionChoices(self.state, BuildHistory(self.state.builds if self.state.rejections else []))
+
+    @cached_property
     def _paths(self) -> dict[str, dict[str, str]]:
         return paths_by_board(self.state.boards, self.state.models, self.state.assignments)
 
@@ -188,12 +226,9 @@ class FixFinder:
         }
 
 
-def remedies_for(
-    build: Build, boards: Sequence[Board], models: Sequence[ModelVersion], setups: Mapping[str, Setup]
-) -> list[Fix]:
+def remedies_for(build: Build, state: LabState) -> list[Fix]:
     """Returns the fixes that change something, for a build that has just ended."""
-    finder = FixFinder(LabState(boards=[*boards], models=[*models], setups={**setups}))
-    return [fix for fix in finder.fixes([build]) if fix.name != RETRY]
+    return [fix for fix in FixFinder(state).fixes([build]) if fix.name != RETRY]
 
 
 def _may_pass_unchanged(build: Build) -> bool:

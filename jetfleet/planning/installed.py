@@ -34,9 +34,11 @@ def needs_new_check(model: ModelVersion, engine: EngineFile, install: Build | No
 
 
 def has_missing_libraries(model: ModelVersion, engine: EngineFile) -> bool:
-    """Says whether one of the model's plugin libraries beside the engine is missing or modified."""
+    """Says whether one of the model's plugin libraries or companion files is missing or modified."""
     if engine.libraries is None:
         return False
+    if any(engine.libraries.get(file.name) != file.sha256 for file in model.files_as(Role.COMPANION)):
+        return True
     return any(file.sha256 not in engine.libraries.values() for file in model.files_as(Role.PLUGIN))
 
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 from jetfleet.boards.board import Board
 from jetfleet.builders.build_record import Build, ExistingEngine
+from jetfleet.builders.rejection import Rejection
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.approved_code import ApprovedCode
 from jetfleet.planning.assignments import Assignment
@@ -17,6 +18,7 @@ class LabState:
     lab_id: str = ""
     now: float = 0
     boards: list[Board] = field(default_factory=list)
+    # The current version of each.
     models: list[ModelVersion] = field(default_factory=list)
     # Newest first.
     builds: list[Build] = field(default_factory=list)
@@ -28,8 +30,11 @@ class LabState:
     # When each item was last edited, by board id, `model_subject` or `options_subject`.
     # These times show whether a board has something newer than the database.
     edit_times: dict[str, float] = field(default_factory=dict)
-    # Every version of the models that have had a rollback, by name.
-    rollback_versions: dict[str, list[ModelVersion]] = field(default_factory=dict)
+    canaries: list[ModelVersion] = field(default_factory=list)
+    # Those that are in force, newest first.
+    rejections: list[Rejection] = field(default_factory=list)
+    # Every version of the models that have a rejection, by name.
+    versions: dict[str, list[ModelVersion]] = field(default_factory=dict)
     approved_code: ApprovedCode = field(default_factory=ApprovedCode)
     # The accounts that this computer's user allows to see a TAO model's key, by board id.
     key_viewers: dict[str, list[str]] = field(default_factory=dict)

@@ -18,8 +18,10 @@ from jetfleet.planning.engine_status import Action, Cell, CellState, Obstacle, P
 from jetfleet.planning.existing_engines import ExistingEngines, was_rejected
 from jetfleet.planning.key_exposure import KeyExposure
 from jetfleet.planning.lab_state import LabState
+from jetfleet.planning.rollout import hold_back
 from jetfleet.planning.schedule import Estimate, Schedule
 from jetfleet.planning.setup import setup_of
+from jetfleet.planning.version_texts import misfit_text, promote_text, rejected_text
 
 _ENDINGS = {"failed": "failed", "cancelled": "was cancelled", "interrupted": "was interrupted"}
 
@@ -108,7 +110,6 @@ class _Planner:
         self._existing = ExistingEngines(
             state, self._history, self._consent, tried.failed_fetches, self._every_cell
         )
-        self._timing_only = {model.name for model in state.models if model.timing_only}
         # The newest queued or running build of each engine, by key.
         self._active_builds: dict[str, Build] = {}
         # The builds of this run that no twin should start again, by key without the power mode.
@@ -131,6 +132,7 @@ class _Planner:
         schedule.spread(working, may_wait=self._may_share, risk=self._consent.key_risk)
         if key_exposures := self._consent.stop_exposing_builds(working):
             working = [cell for cell in working if cell.step]
+        hold_back(cells, self._setups, self._history)
         for cell in working:
             self._add_warnings(cell)
         return Plan(
@@ -148,10 +150,17 @@ class _Planner:
         )
 
     def _add_warnings(self, cell: Cell) -> None:
-        """Adds to a planned build the warnings that it would give when it starts."""
-        if (step := cell.step) and step.action is Action.BUILD:
-            warnings = self._refusals.warnings(cell.model.resolve(), cell.board.host)
-            step.warning = " ".join(filter(None, [*warnings, step.warning])) or None
+        """Adds to a planned step the warnings that it would give when it starts."""
+        if not (step := cell.step) or step.action is Action.FOLLOW:
+            return
+        is_built = step.action is Action.BUILD
+        warnings = self._refusals.warnings(cell.model.resolve(), cell.board.host) if is_built else []
+        if cell.needs_root:
+            warnings.append(
+                f"Only root may write to {cell.resolved_path} on {cell.board.name}, so the install uses sudo."
+            )
+        if warnings:
+            step.warning = " ".join(filter(None, [*warnings, step.warning]))
 
     def _restarts(self, working_ids: Collection[str]) -> list[Board]:
         """Returns the boards that need a restart of their application and have no job, which would do it."""
@@ -199,6 +208,13 @@ class _Planner:
         board = cell.board
         if cell.conflict and not self._options.take_over:
             return Obstacle(cell.conflict)
+        if cell.choice and cell.choice.problem:
+            return Obstacle(misfit_text(cell.model, board.name, cell.choice.problem), "bad-option")
+        if cell.choice and cell.choice.is_refused and cell.rejection:
+            text = (
+                f"{rejected_text(cell.model, cell.rejection)} There is no earlier version to install instead."
+            )
+            return Obstacle(f"{text} {promote_text(cell.model)}", is_rejection=True)
         if objection := self._unapproved_commands[board.id]:
             return Obstacle(objection, needs_consent=True)
         if unapproved := self._consent.code_obstacle(cell):
@@ -208,12 +224,12 @@ class _Planner:
                 f"Another model also uses the engine path {cell.path} on {board.name}. "
                 "Give one of the models a different path."
             )
-        if cell.model.name in self._timing_only:
+        if cell.model.timing_only and not cell.keeps_unknown_engine:
             cause = "model-corrupt" if cell.model.lacks_weights else "int8-calibration"
             return Obstacle(timing_only_text(cell.model), cause)
         found = self._refusals.first(cell.model.resolve(), board.host, is_building=False)
-        # After a rollback the board uses an earlier version, so errors in the newest version do not apply.
-        if found and (found.cause == "tool-missing" or not cell.hold):
+        # The errors of a version do not apply to an engine that was not made from it.
+        if found and (found.cause == "tool-missing" or not cell.keeps_unknown_engine):
             return Obstacle(found.text + self._rollback_hint(cell), found.cause)
         return None
 
@@ -222,15 +238,16 @@ class _Planner:
         tried = [build for build in self._builds_of(cell) if build.id in self._tried.build_ids]
         # If a copy failed because of the board, for example on a full disk, a build would fail too.
         for build in tried:
-            if build.has_passed or build.state == "cancelled" or not (build.is_native or was_rejected(build)):
+            was_installed = build.has_passed or build.is_undone
+            if was_installed or build.state == "cancelled" or not (build.is_native or was_rejected(build)):
                 return _already_tried(build)
-        if cell.hold:
+        if cell.hold and cell.keeps_unknown_engine:
             return self._restore_rollback(cell, cell.hold, tried)
         return self._plan_reuse(cell, tried) or self._plan_build(cell, tried)
 
     def _plan_reuse(self, cell: Cell, tried: Sequence[Build]) -> PlanStep | Obstacle | None:
         """Plans to use an engine that exists or is being built. Returns None if there is no such engine."""
-        is_installed = cell.reason in (Reason.NEW_SAMPLES, Reason.LIBRARY_MISSING)
+        is_installed = cell.reason in (Reason.NEW_COMPANIONS, Reason.NEW_SAMPLES, Reason.LIBRARY_MISSING)
         if is_installed and (decision := self._existing.recheck(cell)):
             return decision
         if candidate := self._existing.candidate(cell):

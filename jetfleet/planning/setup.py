@@ -1,6 +1,7 @@
 """A board's set-up: the settings, files and commands that the user wants on it. The default is empty."""
 
 import re
+import shlex
 from collections.abc import Iterable, Mapping
 from dataclasses import asdict, dataclass, field, fields, replace
 from typing import Any
@@ -16,10 +17,15 @@ AWAITS_APPROVAL = (
     "came from a lab file, a teammate or a backup, and waits for your approval. "
     "Review it with `jetfleet setup approve`."
 )
-_PAUSE_ITEMS = frozenset(("stop_command", "start_command", "stop_desktop"))
+COMMANDS = ("stop_command", "start_command", "health_command", "log_command")
+HEALTH_TIMES = ("health_timeout_s", "health_watch_s")
+# A Nano can take half a minute to load an engine, and an application often crashes only at its first frame.
+HEALTH_TIMEOUT_S, HEALTH_WATCH_S, _LONGEST_HEALTH_S = 60, 15, 3600
+_PAUSE_ITEMS = frozenset((*COMMANDS, "stop_desktop"))
 _SMALLEST_SWAP_MB, _LARGEST_SWAP_MB = 16, 1 << 18
 # `sudo -n` does not match: it is for an account that may run only that command without a password.
 _SUDO = re.compile(r"\s*sudo\s+(?!-n\s)")
+_UNIT = re.compile(r"[A-Za-z0-9_][A-Za-z0-9:_.@\\-]{0,254}")
 # $1 is the job's folder. A desktop that was not running is not started.
 # Stopping the desktop logs its user out. NetworkManager then ends that user's private connections, and cannot
 # renew one whose password is in the user's keyring. The board could be out of reach until someone logs in.
@@ -83,6 +89,12 @@ class Setup:
     files: dict[str, SetupFile] = field(default_factory=dict)
     stop_command: str | None = None
     start_command: str | None = None
+    # It has to pass within the timeout after the start, and then keep passing for the time of the watch.
+    health_command: str | None = None
+    health_timeout_s: int | None = None
+    health_watch_s: int | None = None
+    # It prints the application's log after a failure.
+    log_command: str | None = None
     stop_desktop: bool | None = None
     # The sources of NVIDIA's open-source plugin library, and a CMake for a board whose own is too old.
     oss_plugins: Archive | None = None
@@ -93,7 +105,8 @@ class Setup:
     def hashes(self) -> dict[str, str]:
         """Returns the hash of each item that makes a board do something, by field name or by file path."""
         values = asdict(self)
-        del values["unapproved"]
+        for name in ("unapproved", *HEALTH_TIMES):
+            del values[name]
         files = values.pop("files")
         return {item: digest(value) for item, value in (values | files).items() if value}
 
@@ -124,8 +137,22 @@ class Setup:
             raise InputError(
                 "The application needs both a stop command and a start command. Give the missing one."
             )
-        if "\0" in f"{self.stop_command}{self.start_command}":
+        if any("\0" in (getattr(self, name) or "") for name in COMMANDS):
             raise InputError("A command cannot contain a NUL character. Remove it.")
+        for seconds, least, what in (
+            (self.health_timeout_s, 1, "timeout"),
+            (self.health_watch_s, 0, "watch"),
+        ):
+            if seconds is not None and not least <= seconds <= _LONGEST_HEALTH_S:
+                raise InputError(
+                    f"The health {what} cannot be {seconds} s. Give {least} to {_LONGEST_HEALTH_S} seconds."
+                )
+
+    @property
+    def health_times(self) -> tuple[int, int]:
+        """The timeout and the watch in seconds, with their defaults."""
+        watch_s = HEALTH_WATCH_S if self.health_watch_s is None else self.health_watch_s
+        return self.health_timeout_s or HEALTH_TIMEOUT_S, watch_s
 
     def stop_start_hooks(self) -> list[dict[str, Any]]:
         """Returns the commands that run before and after a job, in the format that the job runner reads."""
@@ -133,16 +160,57 @@ class Setup:
             APPLICATION: (self.stop_command, self.start_command),
             DESKTOP: (_STOP_DESKTOP, _START_DESKTOP) if self.stop_desktop else (None, None),
         }
-        return [
+        pauses: list[dict[str, Any]] = [
             {"subject": subject, "stop": shell_command(stop), "start": shell_command(start)}
             for subject, (stop, start) in commands.items()
             if stop and start
         ]
+        if self.start_command and self.health_command:
+            timeout_s, watch_s = self.health_times
+            pauses[0] |= {
+                "health": shell_command(self.health_command),
+                "timeout_s": timeout_s,
+                "watch_s": watch_s,
+            }
+        if self.start_command and self.log_command:
+            pauses[0]["log"] = shell_command(self.log_command)
+        return pauses
 
 
 def needs_root(pauses: list[dict[str, Any]]) -> bool:
-    """Says whether any of these stop and start commands runs as root."""
-    return any(pause[command]["as_root"] for pause in pauses for command in ("stop", "start"))
+    """Says whether any command of these pauses runs as root."""
+    return any(
+        pause[name]["as_root"]
+        for pause in pauses
+        for name in ("stop", "start", "health", "log")
+        if name in pause
+    )
+
+
+def service_commands(unit: str) -> dict[str, str]:
+    """Returns the application's commands for a systemd unit, by their fields in Setup."""
+    if not _UNIT.fullmatch(unit):
+        raise InputError(f"{unit!r} is not the name of a systemd unit. Give a name such as app.service.")
+    unit = shlex.quote(unit)
+    return {
+        "stop_command": f"sudo systemctl stop {unit}",
+        # This also resets the count of restarts, and lets a unit start that has hit its start limit.
+        "start_command": f"sudo systemctl reset-failed {unit} 2> /dev/null; systemctl start {unit}",
+        # A service in a crash loop is active for most of the time, so its restarts count too.
+        "health_command": f"systemctl is-active {unit} && "
+        f"! systemctl show -p NRestarts {unit} | grep '=[1-9]'",
+        "log_command": f'sudo journalctl -u {unit} --no-pager -o cat -n 200 --since "@$STARTED_AT"',
+    }
+
+
+def service_of(setup: Setup) -> str | None:
+    """Returns the systemd unit that the set-up's stop and start commands were made for, if there is one."""
+    unit = (setup.stop_command or "").rpartition(" ")[2].strip("'")
+    if not _UNIT.fullmatch(unit):
+        return None
+    made = service_commands(unit)
+    is_made = all(getattr(setup, name) == made[name] for name in ("stop_command", "start_command"))
+    return unit if is_made else None
 
 
 def shell_command(text: str) -> dict[str, Any]:
@@ -160,6 +228,10 @@ def setup_of(board: Board, setups: Mapping[str, Setup]) -> Setup:
     merged = Setup()
     for setup in filter(None, map(setups.get, board.targets)):
         given = {each.name: getattr(setup, each.name) for each in fields(Setup)}
+        if setup.start_command and setup.start_command != merged.start_command and merged.start_command:
+            # This is another application, which the earlier one's health and log commands know nothing about.
+            unapproved = tuple(item for item in merged.unapproved if item not in COMMANDS)
+            merged = replace(merged, health_command=None, log_command=None, unapproved=unapproved)
         given["files"] = merged.files | setup.files
         inherited = (item for item in merged.unapproved if given.get(item, setup.files.get(item)) is None)
         given["unapproved"] = (*inherited, *setup.unapproved)

@@ -132,6 +132,16 @@ def stop_start_texts(setup: Setup) -> list[str]:
         for when, command in (("Before", setup.stop_command), ("After", setup.start_command))
         if command
     ]
+    if setup.health_command:
+        timeout_s, watch_s = setup.health_times
+        texts.append(
+            f"After each start, {run_text(setup.health_command)}: {setup.health_command}. It has to pass "
+            "within "
+            f"{timeout_s} s, and with a new engine keep passing for {watch_s} s. If not, the earlier engine "
+            "is put back"
+        )
+    if setup.log_command:
+        texts.append(f"If the application fails, {run_text(setup.log_command)}: {setup.log_command}")
     if setup.stop_desktop:
         texts.append("Stop the board's desktop during each build, which closes the programs open on it")
     return texts or ["Stop no programs during builds"]

@@ -10,6 +10,8 @@ from jetfleet.app_log import ignoring
 from jetfleet.data_folder import data_folder
 from jetfleet.errors import JetfleetError
 from jetfleet.models.network import ETLT
+from jetfleet.models.version import ModelVersion
+from jetfleet.planning.assignments import with_assigned_variants
 from jetfleet.planning.lab_state import LabState
 from jetfleet.store.db.database import Database
 from jetfleet.store.db.database_file import DATABASE_FILE
@@ -31,6 +33,7 @@ from jetfleet.store.records.edit_times import EditTimes
 from jetfleet.store.records.engine_cache import Cache
 from jetfleet.store.records.history import History
 from jetfleet.store.records.models import Models
+from jetfleet.store.records.rejections import Rejections
 from jetfleet.store.records.setups import Setups
 
 if TYPE_CHECKING:
@@ -51,6 +54,7 @@ class Store:
         self.builds = Builds(self.database)
         self.blobs = LabFiles(self.files_folder / "files", self._sharing)
         self.assignments = Assignments(self.database)
+        self.rejections = Rejections(self.database)
         self.setups = Setups(self.database, Approvals(self.folder))
         self.edit_times = EditTimes(self.database)
         self.history = History(self.database)
@@ -72,7 +76,7 @@ class Store:
         # Read the builds before the cache. An engine is cached before its build ends, so this order misses no
         # engine.
         boards, models, builds = self.boards.all(), self.models.all(), self.builds.all()
-        rolled_back = {build.model for build in builds if build.request.is_rollback}
+        rejections = self.rejections.in_force()
         has_keys = any(model.network.format == ETLT for model in models)
         return LabState(
             lab_id=self.lab_id,
@@ -84,10 +88,16 @@ class Store:
             setups=self.setups.all(),
             cache=self.cache.all(),
             edit_times=self.edit_times.all(),
-            rollback_versions=self.models.versions_by_name(rolled_back),
+            canaries=self.models.canaries(),
+            rejections=rejections,
+            versions=self.models.versions_by_name({each.model for each in rejections}),
             approved_code=self.code_approvals.read(),
             key_viewers=self.logins.key_viewers() if has_keys else {},
         )
+
+    def versions_in_use(self) -> list[ModelVersion]:
+        """Returns the current versions and the canaries, also with the options of each assignment."""
+        return with_assigned_variants([*self.models.all(), *self.models.canaries()], self.assignments.all())
 
     def lock(self, purpose: str, thread_local: bool = True) -> Lock:
         """Returns a lock that excludes other threads, other processes and a team's other computers."""

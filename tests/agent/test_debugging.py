@@ -51,7 +51,9 @@ def test_a_bug_in_the_agent_is_reported_as_ours(bench, host, monkeypatch, caplog
 
 
 def test_a_runner_that_crashes_fails_the_build_as_our_bug(bench, host, monkeypatch, caplog):
-    plant_bug(monkeypatch, "jobs.job_runner", 'product = self._job["product"]', 'product = self._job["typo"]')
+    plant_bug(
+        monkeypatch, "runner.job_runner", 'product = self._job["product"]', 'product = self._job["typo"]'
+    )
     build = bench.build(bench.model(), bench.add(host))
     assert build.state == "failed" and "Internal error in jetfleet on nano (KeyError: 'typo')" in build.detail
     assert "in _work" in (host.job(build.id) / "runner.log").read_text() and "in _work" in caplog.text

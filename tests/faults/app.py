@@ -57,7 +57,7 @@ _SHORT_TIME_OUTS = [
 ]
 _SHORT_ON_THE_BOARD = [
     ("server", "_SILENCE_S = 30", "_SILENCE_S = 3"),
-    ("jobs.job_runner", "_VERDICT_WITHIN_S = 10", "_VERDICT_WITHIN_S = 1"),
+    ("runner.job_runner", "_VERDICT_WITHIN_S = 10", "_VERDICT_WITHIN_S = 1"),
 ]
 _TIDY_WITHIN_S = 30
 

@@ -1,19 +1,28 @@
-"""Installs an engine and its plugin libraries, and keeps the files that they replace."""
+"""Installs an engine with its plugin libraries and companion files, and keeps the files that they replace.
 
-import contextlib
+A record calls both kinds of file beside the engine "libraries". Its "companions" name those that are not
+plugins. They are taken away again when a later version lacks them.
+"""
+
 import errno
-import glob
 import os
-import shutil
 from typing import Any, Dict, List, Optional, Tuple
 
-from ..disk import DRAFT, draft_json, publish, read_json, remove, write_json
-from ..errors import DAMAGED, OTHER_LAB, AgentError, os_error
-from ..hashing import identify, link_or_copy, sha256_if_readable, sha256_of
+from ..disk import needs_root, write_json
+from ..errors import OTHER_LAB, AgentError, os_error
+from ..hashing import identify, sha256_if_readable, sha256_of
 from ..jobs import job_status
 from ..jobs.application import note_new_files
-from ..system.permissions import closed_to_others, copy_permissions, make_readable_folders
-from .records import installer, mark, read_record, record_path, records_folder
+from ..rejections import add_rejections
+from ..system.permissions import closed_to_others
+from .kept_files import keep_engine, keep_library, kept_path, worth_keeping
+from .placing import set_mark
+from .records import all_records, installer, mark_of, read_record, record_path, records_folder
+from .swap import Swap, new_file
+from .writers import Writer
+
+# The `source` and the `sha256` of each file beside the engine, by name.
+_Libraries = Dict[str, Dict[str, str]]
 
 
 def check_owner(target: str, known: Dict[str, str], lab: str, take_over: bool) -> Optional[Dict[str, Any]]:
@@ -28,88 +37,106 @@ def check_owner(target: str, known: Dict[str, str], lab: str, take_over: bool) -
         if not take_over:
             raise AgentError(OTHER_LAB, str(record["owner"]), target)
         record = {}
-    return {
-        "sha256": file["sha256"],
-        "size": file["size"],
-        "key": record.get("key"),
-        "job": record.get("job"),
-    }
+    about = {name: record.get(name) for name in ("key", "job", "companions_key")}
+    return dict(about, sha256=file["sha256"], size=file["size"], companions=record.get("companions", []))
 
 
-def verdict_of_install(job_id: str, target: str) -> Optional[Dict[str, Any]]:
-    """Completes or cleans up an interrupted install.
-
-    Returns the verdict if this job's engine is installed.
-    """
-    _clear_staging(target)
-    draft = read_json(record_path(target) + DRAFT) or {}
-    if draft.get("job") == job_id and draft["sha256"] == sha256_if_readable(target):
-        publish(record_path(target) + DRAFT, record_path(target))
+def paths_to_write(job: Dict[str, Any], target: str) -> List[str]:
+    """Lists the paths that the job's install may change."""
     record = read_record(target)
-    return record["verdict"] if record.get("job") == job_id else None
+    names = [*job.get("libraries", {}), *record.get("companions", [])]
+    names += [name for kept in record["kept"] if job.get("is_rollback") for name in kept.get("libraries", {})]
+    return [target, *(_beside(target, name) for name in names)]
 
 
 def install(
-    job_id: str, job: Dict[str, Any], sha256: str, target: str, ready: Dict[str, Any], has_application: bool
+    job_id: str,
+    job: Dict[str, Any],
+    sha256: str,
+    target: str,
+    ready: Dict[str, Any],
+    has_application: bool,
+    writer: Writer,
 ) -> Dict[str, Any]:
     """Installs the engine. Returns `ready`, or a cancelled verdict if it must not be installed."""
-    record = read_record(target)
+    old = read_record(target)
     if job_status.is_cancelled(job_id):
         return {"state": "cancelled"}
-    if record.get("sequence", 0) > job["sequence"]:
+    if old.get("sequence", 0) > job["sequence"]:
         return {
             "state": "cancelled",
             "detail": "A newer build has already installed its engine at this path.",
         }
     found = check_owner(target, {}, job["lab"], job["take_over"])
     is_there = bool(found and found["sha256"] == sha256)
-    # An application may still have loaded an engine that has since been deleted.
-    is_first = not (found or record.get("sha256"))
-    libraries = _libraries_to_install(job, sha256, target, record)
-    installed = _new_record(job, libraries, record)
-    installed.update(path=target, sha256=sha256, job=job_id)
+    libraries, companions = _libraries_to_install(job, sha256, target, old)
+    record: Dict[str, Any] = dict(_new_record(job, libraries, old), sha256=sha256, job=job_id, **companions)
+    given_back, deleted = _dropped_companions(target, old, libraries)
+    files = _changed_libraries(target, dict(libraries, **given_back))
+    if not (is_there and job.get("is_recheck")):
+        product = job_status.job_path(job_id, job["product"])
+        changed = "The engine changed on disk after it was tested"
+        files.append(new_file(target, product, sha256, changed, may_link=True, mark=mark_of(record)))
+    elif not needs_root(target):
+        set_mark(target, mark_of(record))
     os.makedirs(records_folder(target), exist_ok=True)
-    make_readable_folders(os.path.dirname(target))
-    try:
-        moves, replaced = _stage_libraries(libraries, target, job.get("own_libraries", []))
+    with Swap(target, writer) as swap:
+        swap.stage(files, deleted)
+        before = {path: sha256_if_readable(path) for path in [*(file["path"] for file in files), *deleted]}
+        replaced, originals = _keep_libraries(target, before, job, old)
         # The first file that was replaced is the one that `board remove --clean` puts back.
-        installed["replaced_libraries"] = dict(replaced, **record.get("replaced_libraries", {}))
-        engine = target
-        if not (is_there and job.get("is_recheck")):
-            engine = _stage_engine(job_status.job_path(job_id, job["product"]), sha256, target)
-            moves.append((engine, target))
-        mark(engine, installed)
+        originals.update(old.get("replaced_libraries", {}))
+        record["replaced_libraries"] = {name: originals[name] for name in originals if name not in given_back}
         if found and not is_there:
-            _keep(target, dict(found, libraries=replaced), record)
-        kept = _worth_keeping(record["kept"], sha256)
-        closed = closed_to_others(engine)
-        if closed and closed["path"] == engine:
+            keep_engine(target, dict(found, libraries=replaced, replaced_by=job_id), old)
+        closed = closed_to_others(swap.staged(target))
+        if closed and closed["path"] == swap.staged(target):
             closed["path"] = target
-        verdict = dict(ready, closed=closed, is_first_install=is_first)
-        # Everything that needs disk space is written before any file is replaced.
-        draft = draft_json(record_path(target), dict(installed, kept=kept, verdict=verdict))
-        if moves and has_application:
+        # An application may still have loaded an engine that has since been deleted.
+        record["verdict"] = dict(ready, closed=closed, is_first_install=not (found or old.get("sha256")))
+        record["unverified"] = old.get("unverified")
+        if swap.moves and has_application:
+            record["unverified"] = _unverified(job_id, job, before if found else None, old)
+            open(job_status.job_path(job_id, job_status.UNVERIFIED), "w").close()
             note_new_files(job["lab"])
-        for staged, path in moves:
-            publish(staged, path)
-    finally:
-        _clear_staging(target)
-    publish(draft, record_path(target))
-    for dropped in (each for each in record["kept"] if each not in kept):
-        remove(os.path.join(records_folder(target), dropped["sha256"]))
-    return verdict
+        else:
+            add_rejections(job["lab"], job.get("rejects", []))
+            if swap.moves:
+                record["unverified"] = None
+        record["kept"] = worth_keeping(old["kept"], target, record)
+        swap.commit(record)
+    return dict(record["verdict"])
 
 
-def _new_record(
-    job: Dict[str, Any], libraries: Dict[str, Dict[str, str]], old: Dict[str, Any]
-) -> Dict[str, Any]:
+def _new_record(job: Dict[str, Any], libraries: _Libraries, old: Dict[str, Any]) -> Dict[str, Any]:
     record = {name: job[name] for name in ("key", "lab", "owner", "serial", "sequence")}
-    record.update({name: job.get(name) for name in ("check", "asked_at")})
+    record.update({name: job.get(name) for name in ("check", "asked_at", "canary_of")})
     record["libraries"] = {name: library["sha256"] for name, library in libraries.items()}
-    # Earlier libraries stay beside the engine, because another model or a rollback may need them.
+    # Earlier plugins stay beside the engine, because another model or a rollback may need them.
     earlier = dict(old.get("former_libraries", {}), **old.get("libraries", {}))
-    record["former_libraries"] = {name: earlier[name] for name in earlier if name not in libraries}
+    gone = {*libraries, *old.get("companions", [])}
+    record["former_libraries"] = {name: earlier[name] for name in earlier if name not in gone}
     return record
+
+
+def _unverified(
+    job_id: str, job: Dict[str, Any], files: Optional[Dict[str, Any]], old: Dict[str, Any]
+) -> Dict[str, Any]:
+    """Describes an install that the application has not run with yet, and how to undo it.
+
+    `files` has the hash that each changed path had before. It is None if there was no engine to go back to.
+    """
+    before = {"files": files, "record": dict(old, unverified=None)} if files else None
+    earlier = (old.get("unverified") or {}).get("before")
+    if before and earlier:
+        # The application never ran with the engine that is being replaced either.
+        before = dict(earlier, files=dict(before["files"], **earlier["files"]))
+    return {
+        "job": job_id,
+        "before": before if job.get("may_be_undone", True) else None,
+        "if_healthy": job.get("rejects", []),
+        "if_unhealthy": job.get("rejects_if_unhealthy", []),
+    }
 
 
 def note_failed_check(target: str, sha256: str) -> None:
@@ -120,89 +147,81 @@ def note_failed_check(target: str, sha256: str) -> None:
         write_json(record_path(target), dict(record, check="failed", verdict=verdict))
 
 
-def kept_library_path(target: str, sha256: str) -> str:
-    return os.path.join(records_folder(target), sha256 + ".so")
-
-
-def staging_path(target: str) -> str:
-    """Returns the path for a file that is being installed. An account installs one engine at a time."""
-    return os.path.join(os.path.dirname(target), ".jetfleet-{}".format(os.geteuid()))
-
-
-def _clear_staging(target: str) -> None:
-    for path in [staging_path(target), *glob.glob(glob.escape(staging_path(target)) + ".*")]:
-        with contextlib.suppress(OSError):
-            remove(path)
-
-
-def _stage_engine(product: str, sha256: str, target: str) -> str:
-    staged = staging_path(target)
-    if os.path.exists(product):
-        link_or_copy(product, staged)
-    if not os.path.exists(staged) or sha256_of(staged) != sha256:
-        raise AgentError(DAMAGED, "The engine changed on disk after it was tested", product)
-    copy_permissions(staged, target)
-    return staged
+def _beside(target: str, name: str) -> str:
+    return os.path.join(os.path.dirname(target), name)
 
 
 def _libraries_to_install(
-    job: Dict[str, Any], sha256: str, target: str, record: Dict[str, Any]
-) -> Dict[str, Dict[str, str]]:
-    """Returns the job's libraries by name. A rollback adds those that were kept with its engine."""
-    libraries = dict(job.get("libraries", {}))
-    for kept in (each for each in record["kept"] if each["sha256"] == sha256 and job.get("is_rollback")):
-        for name, kept_hash in kept.get("libraries", {}).items():
-            libraries[name] = {"source": kept_library_path(target, kept_hash), "sha256": kept_hash}
-    return libraries
+    job: Dict[str, Any], sha256: str, target: str, old: Dict[str, Any]
+) -> Tuple[_Libraries, Dict[str, Any]]:
+    """Returns the files to install beside the engine, and the record's entries about its companions.
 
-
-def _stage_libraries(
-    libraries: Dict[str, Dict[str, str]], target: str, own_hashes: List[str]
-) -> Tuple[List[Tuple[str, str]], Dict[str, str]]:
-    """Returns the renames that install them, and the hashes of the files that were kept, by name.
-
-    A file with one of `own_hashes` is not kept, because the desktop has it.
+    A rollback adds the files that were kept with its engine. The job names no companions if the desktop
+    does not know the engine's version, and then those that were kept count.
     """
-    moves, replaced = [], {}
-    for number, (name, library) in enumerate(sorted(libraries.items())):
-        path, source = os.path.join(os.path.dirname(target), name), library["source"]
-        there = sha256_of(path) if os.path.exists(path) else None
-        if there == library["sha256"]:
-            continue
-        staged = "{}.{}".format(staging_path(target), number)
-        if os.path.exists(source):
-            shutil.copyfile(source, staged)
-        if not os.path.exists(staged) or sha256_of(staged) != library["sha256"]:
-            raise AgentError(DAMAGED, "The library {} changed on disk".format(name), source)
-        copy_permissions(staged, path)
-        if there and there not in own_hashes:
-            _keep_file(path, kept_library_path(target, there))
-            replaced[name] = there
-        moves.append((staged, path))
-    return moves, replaced
+    libraries, about = dict(job.get("libraries", {})), job
+    for kept in (each for each in old["kept"] if each["sha256"] == sha256 and job.get("is_rollback")):
+        is_known = job.get("companions") is not None
+        about = job if is_known else kept
+        skipped = [name for each in (job, kept, old) if is_known for name in each.get("companions", [])]
+        for name, kept_hash in kept.get("libraries", {}).items():
+            if name not in skipped:
+                libraries[name] = {"source": kept_path(target, kept_hash), "sha256": kept_hash}
+    names = [name for name in about.get("companions") or [] if name in libraries]
+    return libraries, {"companions": names, "companions_key": about.get("companions_key")}
 
 
-def _keep(target: str, found: Dict[str, Any], record: Dict[str, Any]) -> None:
-    """Keeps the old engine, and records that before it is replaced, so that a crash cannot lose it."""
-    _keep_file(target, os.path.join(records_folder(target), found["sha256"]))
-    # An interrupted install may already have replaced this engine's libraries.
-    for earlier in (each for each in record["kept"] if each["sha256"] == found["sha256"]):
-        found["libraries"] = dict(earlier.get("libraries", {}), **found["libraries"])
-    record["kept"] = [found, *(each for each in record["kept"] if each["sha256"] != found["sha256"])]
-    write_json(record_path(target), record)
+def _dropped_companions(
+    target: str, old: Dict[str, Any], libraries: _Libraries
+) -> Tuple[_Libraries, List[str]]:
+    """Finds the companions that the new version lacks.
+
+    Returns the files that they once replaced, which come back, and the paths of the others, which go.
+    """
+    dropped = [name for name in old.get("companions", []) if name not in libraries]
+    others = (
+        [each for each in all_records().values() if each.get("path", target) != target] if dropped else []
+    )
+    shared = {_beside(each["path"], name) for each in others for name in each.get("libraries", {})}
+    given_back, deleted = {}, []
+    for name in dropped:
+        path, original = _beside(target, name), old.get("replaced_libraries", {}).get(name)
+        # A file that someone has edited stays.
+        if path not in shared and sha256_if_readable(path) == old["libraries"][name]:
+            if original and os.path.exists(kept_path(target, original)):
+                given_back[name] = {"source": kept_path(target, original), "sha256": original}
+            else:
+                deleted.append(path)
+    return given_back, deleted
 
 
-def _keep_file(path: str, kept: str) -> None:
-    draft = os.path.join(os.path.dirname(kept), "keeping")
-    remove(draft)
-    # A file with another link may be written later through that link, so it is copied.
-    is_shared = os.path.islink(path) or os.stat(path).st_nlink > 1
-    (shutil.copyfile if is_shared else link_or_copy)(path, draft)
-    publish(draft, kept)
-    remove(draft)  # A rename does nothing if both names are links to the same file.
+def _changed_libraries(target: str, libraries: _Libraries) -> List[Dict[str, Any]]:
+    files = []
+    for name, library in sorted(libraries.items()):
+        path, changed = _beside(target, name), "The file {} changed on disk".format(name)
+        if not os.path.exists(path) or sha256_of(path) != library["sha256"]:
+            files.append(new_file(path, library["source"], library["sha256"], changed))
+    return files
 
 
-def _worth_keeping(kept: List[Dict[str, Any]], installed_sha256: str) -> List[Dict[str, Any]]:
-    """Selects the engines to keep: the last one that this lab built, and all that it cannot build again."""
-    built_here = [each for each in kept if each["key"] and each["sha256"] != installed_sha256]
-    return [each for each in kept if not each["key"] or each in built_here[:1]]
+def _keep_libraries(
+    target: str, before: Dict[str, Optional[str]], job: Dict[str, Any], old: Dict[str, Any]
+) -> Tuple[Dict[str, str], Dict[str, str]]:
+    """Keeps the files that are about to change, and all companions of the old engine.
+
+    Returns the hashes by name: of what a rollback to the old engine restores, and of what is not this lab's.
+    """
+    companions = old.get("companions", [])
+    hashes = {name: sha256_if_readable(_beside(target, name)) for name in companions if target in before}
+    hashes.update({os.path.basename(path): sha256 for path, sha256 in before.items() if path != target})
+    own = {*job.get("own_libraries", []), *(old["libraries"][name] for name in companions)}
+    replaced, originals = {}, {}
+    for name, sha256 in hashes.items():
+        if sha256:
+            keep_library(target, _beside(target, name), sha256, sha256 in own)
+            if sha256 not in own:
+                originals[name] = sha256
+            # The desktop sends this lab's plugins again with a rollback.
+            if name in companions or sha256 not in own:
+                replaced[name] = sha256
+    return replaced, originals

@@ -1,16 +1,19 @@
 """Reads the records of what is installed at each engine path, and of who installed it."""
 
-import contextlib
 import json
 import os
 from typing import Any, Dict, List, Optional, Sequence
 
-from ..disk import own_path, read_json, real_path
+from ..disk import names_in, needs_root, own_path, read_json, real_path
 from ..hashing import drop_from_memory, identify, sha256_hex
 from .candidates import kept_candidates
 
 # Records are private to an account, so an extended attribute on the engine tells the other accounts.
-_MARK, _MARK_KEYS = "user.jetfleet", ("sha256", "lab", "owner")
+MARK, _MARK_KEYS = "user.jetfleet", ("sha256", "lab", "owner")
+# The names of the kept files that were beside an engine end in one of these: this lab's files, and all
+# others.
+OWN_FILE, OTHER_FILE = ".own", ".so"
+_INSTALL_KEYS = ("key", "job", "lab", "owner", "serial", "check", "asked_at", "companions_key", "canary_of")
 _CANDIDATE_KEYS = ("sha256", "size", "key", "job", "lab", "path")
 
 
@@ -36,9 +39,14 @@ def _kept_unrecorded(folder: str) -> List[Dict[str, Any]]:
     ]
 
 
-def mark(path: str, record: Dict[str, Any]) -> None:
-    with contextlib.suppress(OSError):  # Not every file system has attributes.
-        os.setxattr(path, _MARK, json.dumps({name: record[name] for name in _MARK_KEYS}).encode())
+def all_records() -> Dict[str, Dict[str, Any]]:
+    """Returns the record of each engine path, by the record's folder. A damaged one is empty."""
+    folders = (own_path("engines", name) for name in names_in("engines"))
+    return {folder: read_json(os.path.join(folder, "record.json")) or {} for folder in folders}
+
+
+def mark_of(record: Dict[str, Any]) -> str:
+    return json.dumps({name: record[name] for name in _MARK_KEYS})
 
 
 def installer(target: str, sha256: str) -> Dict[str, Any]:
@@ -46,7 +54,7 @@ def installer(target: str, sha256: str) -> Dict[str, Any]:
     record = read_record(target)
     if record.get("sha256") != sha256:
         try:
-            marked = json.loads(os.getxattr(target, _MARK).decode())
+            marked = json.loads(os.getxattr(target, MARK).decode())
             record = {name: marked[name] for name in _MARK_KEYS}
         except (OSError, ValueError, LookupError, TypeError):
             return {}
@@ -84,9 +92,7 @@ def describe_engine(
     target = install_target(path, known)
     file, record = _readable(target, known), read_record(target)
     installed = installer(target, file["sha256"]) if file else {}
-    about = {
-        name: installed.get(name) for name in ("key", "job", "lab", "owner", "serial", "check", "asked_at")
-    }
+    about = {name: installed.get(name) for name in _INSTALL_KEYS}
     waiting = [
         each
         for each in candidates
@@ -95,6 +101,7 @@ def describe_engine(
     return {
         "target": target,
         "file": file,
+        "needs_root": needs_root(target),
         "was_installed": "sha256" in record,
         "installed": dict(about, comparison=installed.get("verdict", {}).get("comparison")),
         "libraries": {

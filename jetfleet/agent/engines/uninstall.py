@@ -2,27 +2,21 @@
 
 import contextlib
 import os
-import shutil
 from typing import Any, Dict, List, Optional, Set
 
-from ..disk import DRAFT, FINALIZE_LOCK, names_in, own_lock, own_path, publish, read_json, remove, write_json
-from ..hashing import link_or_copy, sha256_if_readable
-from .install import staging_path
-from .records import records_folder
+from ..disk import DRAFT, FINALIZE_LOCK, names_in, own_lock, remove, scratch_file, write_json
+from ..hashing import sha256_if_readable
+from .records import OWN_FILE, all_records, records_folder
+from .swap import new_file
+from .writers import Writer, open_writer, staging_prefix
 
 
-def engine_records() -> Dict[str, Dict[str, Any]]:
-    """Returns the record of each engine path, by the record's folder. A damaged one is empty."""
-    folders = (own_path("engines", name) for name in names_in("engines"))
-    return {folder: read_json(os.path.join(folder, "record.json")) or {} for folder in folders}
-
-
-def remove_engines(lab: str, dry_run: bool) -> Dict[str, Any]:
+def remove_engines(lab: str, dry_run: bool, password: Optional[str] = None) -> Dict[str, Any]:
     """Removes the lab's engines. Reports on each, and lists the kept engines that belong to no lab."""
     with contextlib.ExitStack() as locks:
         if names_in("engines") and not dry_run:
             locks.enter_context(own_lock(FINALIZE_LOCK))
-        records = engine_records()
+        records = all_records()
         engines = [_Engine(record) for record in records.values() if record.get("lab") == lab]
         removable = [engine.record for engine in engines if not engine.is_altered]
         needed = {path for each in records.values() if each not in removable for path in _libraries(each)}
@@ -38,8 +32,11 @@ def remove_engines(lab: str, dry_run: bool) -> Dict[str, Any]:
             ],
         }
         if engines and not dry_run:
+            paths = [path for engine in engines for path in engine.paths()]
+            writer = open_writer(paths, password, locks.enter_context(scratch_file()))
+            locks.callback(writer.close)
             for engine in engines:
-                engine.remove(needed, spared)
+                engine.remove(needed, spared, writer)
             for folder in ("~/jetfleet/engines", "~/jetfleet"):
                 with contextlib.suppress(OSError):
                     os.rmdir(os.path.expanduser(folder))
@@ -64,6 +61,15 @@ class _Engine:
             [*_libraries(self.record), *_libraries(self._to_restore, self._path)] if self._to_restore else []
         )
 
+    def paths(self) -> List[str]:
+        """Lists the paths that the removal may change."""
+        entries = [
+            self.record,
+            self._to_restore or {},
+            {"libraries": self.record.get("replaced_libraries", {})},
+        ]
+        return [self._path, *(path for each in entries for path in _libraries(each, self._path))]
+
     def describe(self, spared: Set[str]) -> Dict[str, Any]:
         return {
             "path": self._path,
@@ -77,7 +83,7 @@ class _Engine:
             "puts_back": self._to_restore is not None,
         }
 
-    def remove(self, needed: Set[str], spared: Set[str]) -> None:
+    def remove(self, needed: Set[str], spared: Set[str], writer: Writer) -> None:
         """Removes the engine. `needed` libraries are not changed, and `spared` libraries are not deleted."""
         to_restore = self._to_restore or {}
         staying = [each for each in self._hand_made if each is not to_restore]
@@ -86,16 +92,17 @@ class _Engine:
         for path, sha256 in dict(replaced, **earlier_libraries).items():
             source = self._kept_file(sha256)
             if source and (path in self._own_libraries(needed) or not os.path.lexists(path)):
-                self._restore(source, path)
+                self._restore(source, sha256, path, writer)
         if to_restore:
-            self._restore(os.path.join(self._folder, to_restore["sha256"]), self._path)
+            sha256 = to_restore["sha256"]
+            self._restore(os.path.join(self._folder, sha256), sha256, self._path, writer)
             if any(_hash_of(path) != sha256 for path, sha256 in earlier_libraries.items()):
                 # The kept library is still the only copy.
                 staying.insert(0, to_restore)
         elif self._is_there:
-            remove(self._path)
+            self._delete(self._path, writer)
         for path in self._own_libraries(spared):
-            remove(path)
+            self._delete(path, writer)
         self._forget_all_but(staying)
 
     def _own_libraries(self, excluded: Set[str]) -> List[str]:
@@ -111,24 +118,28 @@ class _Engine:
         names = sorted(os.listdir(self._folder))
         return [os.path.join(self._folder, name) for name in names if name.partition(".")[0] in hashes]
 
-    def _restore(self, source: str, path: str) -> None:
-        os.makedirs(os.path.dirname(path), exist_ok=True)
-        staged = staging_path(path)
+    def _restore(self, source: str, sha256: str, path: str, writer: Writer) -> None:
+        staged = staging_prefix(self._path)
+        file = new_file(path, source, sha256, "The kept file is damaged", may_link=True, staged=staged)
+        # Only installs that record their libraries have copied the old file's permissions.
+        file["keeps_own_mode"] = "libraries" not in self.record or not os.path.exists(path)
         try:
-            link_or_copy(source, staged)
-            # Only installs that record their libraries have copied the old file's permissions.
-            if os.path.exists(path) and ("libraries" in self.record or not os.path.samefile(source, staged)):
-                with contextlib.suppress(PermissionError):
-                    shutil.copymode(path, staged)
-                    os.chown(staged, -1, os.stat(path).st_gid)
-            publish(staged, path)
+            writer.stage(self._path, [file])
+            writer.rename(self._path, [[staged, path]])
         finally:
-            remove(staged)
+            writer.clear(self._path, staged)
+
+    def _delete(self, path: str, writer: Writer) -> None:
+        writer.rename(self._path, [[path, staging_prefix(self._path)]])
+        writer.clear(self._path, staging_prefix(self._path))
 
     def _forget_all_but(self, staying: List[Dict[str, Any]]) -> None:
         record_file = os.path.join(self._folder, "record.json")
         for path in self._files_named(_hashes(self.record["kept"]) - _hashes(staying)):
             remove(path)
+        for name in os.listdir(self._folder):
+            if name.endswith(OWN_FILE) and name.partition(".")[0] not in _hashes(staying):
+                remove(os.path.join(self._folder, name))
         if staying:
             write_json(record_file, {"kept": staying})
             return

@@ -6,7 +6,7 @@ import shutil
 from typing import Any, Dict, Iterator, List, Set
 
 from ..disk import DRAFT, names_in, own_lock, own_path, read_json, remove
-from ..engines.uninstall import engine_records
+from ..engines.records import all_records
 from ..jobs import job_status
 from ..jobs.application import STOPPED
 from ..jobs.other_labs import all_jobs, is_shared, records_of_others, wait_for_ended_jobs
@@ -61,7 +61,7 @@ def _libraries_in_use(leaving_lab: str) -> List[str]:
 
     An engine whose record has no `libraries` was installed without its libraries beside it.
     """
-    records = [each for each in engine_records().values() if each.get("lab", leaving_lab) != leaving_lab]
+    records = [each for each in all_records().values() if each.get("lab", leaving_lab) != leaving_lab]
     if all("libraries" in each or not os.path.exists(each["path"]) for each in records):
         return []
     return [
@@ -104,7 +104,9 @@ def _caches(lab: str, described: Dict[str, Dict[str, Any]], staying: Dict[str, D
 
 def _own_records(lab: str) -> List[str]:
     paths = [
-        own_path(folder, lab + end) for folder in ("claims", "applications") for end in ("", DRAFT, STOPPED)
+        own_path(folder, lab + end)
+        for folder in ("claims", "applications", "rejections")
+        for end in ("", DRAFT, STOPPED)
     ]
     # The logs of plugin library builds.
     paths += [own_path(name) for name in names_in() if name.endswith("-{}.log".format(lab))]

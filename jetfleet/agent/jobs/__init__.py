@@ -1,1 +1,1 @@
-"""Starts, queues, runs and reports on jobs."""
+"""Queues jobs, and reports on them and on the application."""

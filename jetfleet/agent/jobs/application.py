@@ -7,8 +7,6 @@ from typing import Any, Dict, List, Optional
 from ..disk import own_folder, own_lock, own_path, read_json, remove, write_json
 from . import job_status
 
-# The subject of the pause that stops the application.
-APPLICATION = "the application"
 # A file with this suffix exists while the application is stopped. It is empty, so it fits on a full disk.
 STOPPED = ".stopped"
 _EMPTY_RECORD = {"failure": None, "has_new_files": False}
@@ -28,6 +26,7 @@ def application_status(lab: str) -> Optional[Dict[str, Any]]:
         # If the record is damaged, the application counts as stopped.
         is_left_stopped=(is_stopped or record is None) and not pending,
         restart_is_coming=any(pending),
+        is_starting=is_stopped and bool(pending),
     )
 
 
@@ -37,35 +36,31 @@ def note_new_files(lab: str) -> None:
         _update(lab, has_new_files=True)
 
 
-def note_stopping(job: Dict[str, Any]) -> None:
-    if _stops_application(job):
-        with own_lock("applications"):
-            open(os.path.join(own_folder("applications"), job["lab"] + STOPPED), "w").close()
+def has_new_files(lab: str) -> bool:
+    return bool((read_json(own_path("applications", lab)) or _EMPTY_RECORD)["has_new_files"])
 
 
-def note_starting(job_id: str, job: Dict[str, Any]) -> None:
+def note_stopping(lab: str) -> None:
+    with own_lock("applications"):
+        open(os.path.join(own_folder("applications"), lab + STOPPED), "w").close()
+
+
+def note_starting(lab: str) -> None:
     """Records that the application is about to load the installed files. Ignores a full disk."""
-    if _stops_application(job):
-        with contextlib.suppress(OSError), own_lock("applications"):
-            open(job_status.job_path(job_id, "starting"), "w").close()
-            _update(job["lab"], has_new_files=False)
+    with contextlib.suppress(OSError), own_lock("applications"):
+        _update(lab, has_new_files=False)
 
 
-def note_started(job: Dict[str, Any], failure: Optional[Dict[str, Any]]) -> None:
+def note_started(lab: str, failure: Optional[Dict[str, Any]]) -> None:
     """Records the result of the start. If the disk is full, the application still counts as stopped."""
-    if _stops_application(job):
-        with contextlib.suppress(OSError), own_lock("applications"):
-            _update(job["lab"], failure=failure)
-            remove(own_path("applications", job["lab"] + STOPPED))
+    with contextlib.suppress(OSError), own_lock("applications"):
+        _update(lab, failure=failure)
+        remove(own_path("applications", lab + STOPPED))
 
 
 def _update(lab: str, **entries: Any) -> None:
     path = os.path.join(own_folder("applications"), lab)
     write_json(path, dict(read_json(path) or _EMPTY_RECORD, **entries))
-
-
-def _stops_application(job: Dict[str, Any]) -> bool:
-    return any(pause["subject"] == APPLICATION for pause in job["pauses"])
 
 
 def _pending_restarts(lab: str) -> List[bool]:
@@ -74,5 +69,5 @@ def _pending_restarts(lab: str) -> List[bool]:
     return [
         not job_status.has_file(job_id, "starting")
         for job_id, job in jobs.items()
-        if job and job["lab"] == lab and _stops_application(job)
+        if job and job_status.stops_application(job, lab)
     ]

@@ -11,6 +11,11 @@ _MAX_CHUNK_BYTES = 1 << 20
 _POLL_INTERVAL_S = 0.05
 # The file in a job's folder for the runner's standard error, and how much of its end is reported.
 RUNNER_STDERR, _REPORTED_STDERR = "runner.log", 16384
+# A job's folder has the first file from its install until the application has run with the engine. It has the
+# second if the application failed, and the install was undone.
+UNVERIFIED, UNDONE = "unverified", "undone.json"
+# The subject of the pause that stops the application.
+APPLICATION = "the application"
 
 
 def job_path(job_id: str, *parts: str) -> str:
@@ -87,6 +92,8 @@ def follow(job_id: str, offsets: List[int], known_phase: str, wait: float) -> Tu
     status["runner_stderr"] = (stderr or "")[-_REPORTED_STDERR:]
     status["has_restarted"] = job["boot"] != boot_id() if job.get("boot") else None
     status["ends_at_logout"] = job.get("ends_at_logout", False)
+    status["undone"] = read_json(job_path(job_id, UNDONE)) if is_over else None
+    status["has_verdict"] = has_file(job_id, "verdict.json")
     return dict(status, was_paused=has_file(job_id, "paused")), b"".join(chunks)
 
 
@@ -95,12 +102,39 @@ def _phase(job_id: str) -> Tuple[str, Optional[Dict[str, Any]]]:
     is_running = is_alive(job_id)
     result = read_json(job_path(job_id, "result.json"))
     if is_running:
-        if result and has_file(job_id, "paused") and not has_file(job_id, "verdict.json"):
+        if result and will_start_application(job_id) and not has_file(job_id, "verdict.json"):
             return "awaiting-verdict", result
         return "running" if has_file(job_id, "started.json") or has_file(job_id, "paused") else "queued", None
     if result:
+        # Another job may be about to try the application with this job's engine.
+        is_tried = has_file(job_id, UNVERIFIED) or has_file(job_id, UNDONE)
+        if is_tried and any(_is_trying(each, job_id) for each in running_jobs()):
+            return "running", None
         return "ended", result
     return "interrupted" if was_started(job_id) else "missing", None
+
+
+def _is_trying(runner_id: str, job_id: str) -> bool:
+    """Returns whether a running job will start the application with the engine of `job_id`, or has."""
+    lab = (read_job(job_id) or {}).get("lab")
+    if not stops_application(read_job(runner_id) or {}, lab):
+        return False
+    return has_file(job_id, UNVERIFIED) or has_file(runner_id, "starting")
+
+
+def stops_application(job: Dict[str, Any], lab: Optional[str]) -> bool:
+    return job.get("lab") == lab and any(pause["subject"] == APPLICATION for pause in job.get("pauses", []))
+
+
+def will_start_application(job_id: str) -> bool:
+    """Returns whether the job has stopped programs, and has not begun to start them again."""
+    return is_alive(job_id) and has_file(job_id, "paused") and not has_file(job_id, "starting")
+
+
+def log_lines(seconds: float, kind: bytes, lines: List[bytes]) -> bytes:
+    """Returns the lines as a job's log and telemetry store them."""
+    prefix = b"%.3f %s " % (seconds, kind)
+    return b"".join(prefix + line.replace(b"\n", b" ") + b"\n" for line in lines)
 
 
 def was_started(job_id: str) -> bool:

@@ -11,6 +11,7 @@ from ..hashing import identify
 from ..jobs import job_status
 from ..jobs.application import application_status
 from ..jobs.job_queue import occupant
+from ..rejections import read_rejections
 from ..run_command import output_of
 from ..system.board_python import board_python, module_files
 from ..system.stack import TOOL_PATHS, find_tool, package_status, plugin_library_path, stack_facts
@@ -52,6 +53,7 @@ def collect(
         "modules": _has_modules({*modules, *([] if "trtexec" in tools else ["tensorrt"])}),
         "engines": {path: describe_engine(path, known or {}, (), candidates) for path in engine_paths},
         "application": application_status(lab) if lab else None,
+        "rejections": read_rejections(lab) if lab else [],
         "occupant": occupant(),
         "largest_processes": largest_processes(3),
         "process_viewers": _process_viewers() if lists_viewers else [],

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any, Self
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any, Self
 
+from jetfleet.api.records.base import time_text
 from jetfleet.api.records.builds import BuildInfo
 from jetfleet.messages.plan import cell_detail
 from jetfleet.planning.engine_status import Action, Cell
+
+if TYPE_CHECKING:
+    from jetfleet.fleet.builds.earlier_engines import EarlierEngine, WayBack
 
 
 @dataclass(frozen=True)
@@ -29,6 +33,8 @@ class CellInfo:
     version: int | None
     comparison: str | None
     application: str | None
+    # The newer version that the board does not get, because it is rejected.
+    rejected_version: int | None
 
     @classmethod
     def of(cls, cell: Cell) -> Self:
@@ -43,12 +49,13 @@ class CellInfo:
             engine_path=cell.resolved_path,
             latency_ms=build.latency_ms if build else None,
             reduced_workspace_mb=build.reduced_workspace_mb if build else None,
-            rolled_back=cell.hold is not None,
+            rolled_back=cell.is_rolled_back,
             build=build.id if build else None,
             board_state=cell.board.state,
             version=cell.version,
             comparison=cell.comparison,
             application=cell.application,
+            rejected_version=cell.skipped.number if cell.skipped else None,
         )
 
 
@@ -84,10 +91,40 @@ class PlannedBuild(BuildInfo):
 
 @dataclass(frozen=True)
 class KeptEngine:
+    """One choice for a rollback. An engine that has to be built has no `sha256` and no `size`."""
+
     board: str
-    sha256: str
-    size: int
+    sha256: str | None
+    size: int | None
     model_version: int | None
+    # "board", "cache", "twin" or "build".
+    source: str
+    # These three are from its last install on this board, or else on a twin.
+    precision: str | None
+    latency_ms: float | None
+    installed_at: str | None
+    rejected: bool
+    # Whether a rollback chooses it if you name no version.
+    default: bool
+    internal: EarlierEngine = field(repr=False)
+
+    @classmethod
+    def of(cls, way: WayBack, choice: EarlierEngine) -> Self:
+        source, install, model = choice.source, choice.install, choice.model
+        return cls(
+            board=way.board.name,
+            sha256=source.sha256 if source else None,
+            size=source.size if source else None,
+            model_version=model.number if model else None,
+            source=choice.origin,
+            precision=(install.figures.precision if install else None)
+            or (model.engine_precision if model else None),
+            latency_ms=install.latency_ms if install else None,
+            installed_at=time_text(install.created_at) if install else None,
+            rejected=choice.is_rejected,
+            default=choice is way.default,
+            internal=choice,
+        )
 
 
 def failure_of(cell: Cell) -> BuildInfo:

@@ -17,8 +17,9 @@ if TYPE_CHECKING:
     from jetfleet.api.records.builds import BuildInfo
     from jetfleet.api.records.engines import CellInfo, KeptEngine, PlannedBuild
     from jetfleet.boards.board import Board
-    from jetfleet.builders.build_record import Build, ExistingEngine
+    from jetfleet.builders.build_record import Build
     from jetfleet.errors import JetfleetError
+    from jetfleet.fleet.builds.earlier_engines import WayBack
     from jetfleet.fleet.sync.preview import Preview
     from jetfleet.fleet.sync.run import SyncOutcome
     from jetfleet.models.version import ModelVersion
@@ -153,11 +154,22 @@ class RollbackResult(BuildList):
     """The builds of a rollback. A board that could not start one is listed as a failed build."""
 
     def __init__(
-        self, ended: BuildList, model: ModelVersion, refused: list[tuple[Board, JetfleetError]]
+        self,
+        ended: BuildList,
+        model: ModelVersion,
+        refused: list[tuple[Board, JetfleetError]],
+        unchanged: Sequence[WayBack],
     ) -> None:
         from jetfleet.api.records.builds import BuildInfo
 
         super().__init__(ended.internal, ended.errors)
+        # A sentence for each board that was far enough back already.
+        self.notes = [
+            f"{way.board.name} stays on "
+            + (f"version {way.installed.number}" if way.installed else "its earlier engine")
+            + ", which it has already."
+            for way in unchanged
+        ]
         self.refused = [
             BuildInfo.not_started(board.name, model, detail=str(error), cause="unknown")
             for board, error in refused
@@ -175,15 +187,11 @@ class RollbackResult(BuildList):
 class KeptEngines(RecordList["KeptEngine"]):
     """A list of earlier engines. `errors` has one error for each board that did not answer."""
 
-    def __init__(self, kept: list[tuple[Board, list[ExistingEngine]]], errors: list[JetfleetError]) -> None:
-        self.internal = kept
+    def __init__(self, ways: list[WayBack], errors: list[JetfleetError]) -> None:
+        self.internal = ways
         self.errors = errors
 
     def _make_records(self) -> list[KeptEngine]:
         from jetfleet.api.records.engines import KeptEngine
 
-        return [
-            KeptEngine(board.name, engine.sha256, engine.size, engine.model_version)
-            for board, engines in self.internal
-            for engine in engines
-        ]
+        return [KeptEngine.of(way, choice) for way in self.internal for choice in way.choices]

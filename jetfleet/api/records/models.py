@@ -19,6 +19,7 @@ if TYPE_CHECKING:
     from jetfleet.fleet.models.interface import Tensor
     from jetfleet.models.network import Dimensions
     from jetfleet.models.version import ModelFile, ModelVersion
+    from jetfleet.store.store import Store
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -27,6 +28,8 @@ class ModelInfo:
 
     name: str
     version: int
+    # "current" or "canary". It is "rejected" if no version can stand in for a rejected one.
+    state: str
     format: str
     sha256: str
     # These three are options too. Here they have their defaults filled in.
@@ -43,6 +46,7 @@ class ModelInfo:
         return cls(
             name=model.name,
             version=model.number,
+            state=model.state,
             format=model.network.format,
             sha256=model.files[0].sha256,
             precision=model.precision,
@@ -99,12 +103,15 @@ class AddedModelInfo(ModelInfo):
     findings: dict[str, list[Finding]] = field(repr=False)
 
     @classmethod
-    def of_added(cls, added: AddedModel, boards: Iterable[Board]) -> Self:
-        from jetfleet.builders.registry import findings
+    def of_added(cls, added: AddedModel, store: Store) -> Self:
+        from jetfleet.fleet.models.board_fit import findings_by_board
+        from jetfleet.planning.assignments import is_canary_on
 
-        by_board = {
-            each.name: findings(added.version.resolve(), each.host) for each in boards if each.seen_at
-        }
+        version = added.version
+        boards = [
+            each for each in store.boards.all() if not version.canary_targets or is_canary_on(version, each)
+        ]
+        by_board = findings_by_board(version, boards, store.assignments.all())
         return cls.of(
             added.version,
             changed=added.is_new,
@@ -119,19 +126,40 @@ class AddedModelInfo(ModelInfo):
 @dataclass(frozen=True)
 class VersionInfo:
     version: int
-    # "current" or "earlier".
+    # "current", "canary", "rejected" or "earlier".
     state: str
     created_at: str
     # What differs from the version before, such as "FP32 → FP16".
     changes: list[str]
     # The boards that had this version's engine at their last scan.
     boards: list[str]
+    # The boards and @tags that a canary is for.
+    only: list[str]
+    # Why it is rejected, everywhere or on some boards. One sentence for each rejection.
+    rejections: list[str]
     internal: PastVersion = field(repr=False)
 
     @classmethod
-    def of(cls, past: PastVersion, boards: list[str]) -> Self:
-        state = "current" if past.is_current else "earlier"
-        return cls(past.model.number, state, time_text(past.created_at), past.changes, boards, past)
+    def of(cls, past: PastVersion, boards: list[str], every_board: Iterable[Board]) -> Self:
+        from jetfleet.planning.version_texts import rejected_text
+
+        names = {board.id: board.name for board in every_board}
+        only = [
+            names.get(each, each)
+            for each in past.model.canary_targets
+            if each in names or each.startswith("@")
+        ]
+        reasons = [*dict.fromkeys(rejected_text(past.model, each) for each in past.rejections)]
+        return cls(
+            past.model.number,
+            past.state,
+            time_text(past.created_at),
+            past.changes,
+            boards,
+            only,
+            reasons,
+            past,
+        )
 
 
 @dataclass(frozen=True)
@@ -144,6 +172,8 @@ class ModelHistory:
     # Each has a `name`, a `type` and a `shape`.
     inputs: list[Tensor] = field(repr=False)
     outputs: list[Tensor] = field(repr=False)
+    # What `promote` or `revert` has changed.
+    summary: str = field(default="", repr=False)
 
 
 @dataclass(frozen=True)
@@ -174,3 +204,12 @@ class AssignmentInfo:
     board: str
     model: str
     engine_path: str
+    # The build options that differ on this board from the model's.
+    options: dict[str, Any]
+    # What speaks against the model with these options, as the board was last seen.
+    problems: list[BuildProblem]
+    findings: list[Finding] = field(repr=False, compare=False)
+
+    @classmethod
+    def of(cls, board: str, model: str, path: str, options: dict[str, Any], findings: list[Finding]) -> Self:
+        return cls(board, model, path, options, BoardFit.of(board, findings).problems, findings)

@@ -30,6 +30,8 @@ class Install(TypedDict):
     serial: Foreign[Name]
     check: Foreign[Name]
     asked_at: Foreign[Timestamp]
+    companions_key: Foreign[Name]
+    canary_of: Foreign[Name]
     comparison: Stored[Comparison] | None
 
 
@@ -53,11 +55,15 @@ class KeptEngine(TypedDict):
     job: Name | None
     path: Line
     libraries: NotRequired[LibraryHashes]
+    companions_key: NotRequired[Name | None]
+    # The job that installed its successor.
+    replaced_by: NotRequired[Name]
 
 
 class InspectedEngine(TypedDict):
     target: Line
     file: FileIdentity | None
+    needs_root: bool
     was_installed: bool
     installed: Install
     libraries: Annotated[dict[Name, FileIdentity | None], UP_TO_1000]
@@ -71,6 +77,7 @@ class Destination(TypedDict):
     """What could stop an install at an engine path."""
 
     path: Line
+    needs_root: bool
     free_bytes: ByteCount
     mounted: Annotated[list[Line], UP_TO_1000]
     foreign_groups: Annotated[dict[Line, Name], UP_TO_1000]

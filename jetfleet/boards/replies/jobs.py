@@ -93,6 +93,14 @@ class JobResult(TypedDict):
     resumed: NotRequired[Resumed]
 
 
+class Undone(TypedDict):
+    """Says that the application failed with the job's engine."""
+
+    failure: FailedCommand
+    # Why the earlier engine could not be put back. None if it is back.
+    error: Line | None
+
+
 class JobStatus(TypedDict):
     phase: Phase
     # The lengths of the two parts of the payload: new lines of the log, and new lines of the telemetry.
@@ -103,6 +111,8 @@ class JobStatus(TypedDict):
     was_paused: bool
     ends_at_logout: bool
     runner_stderr: FileText
+    has_verdict: bool
+    undone: Stored[Undone] | None
 
 
 class ClosedPath(TypedDict):

@@ -40,10 +40,13 @@ class Process(TypedDict):
 
 
 class FailedCommand(TypedDict):
-    command: Literal["stop", "start"]
+    command: Literal["stop", "start", "health"]
     # None if it did not end in time.
     status: ExitStatus | None
     output: Line
+    # For the health command: whether it had passed before it failed, and how long it had to pass.
+    had_passed: NotRequired[bool]
+    timeout_s: NotRequired[Number]
 
 
 class ApplicationRecord(TypedDict):
@@ -51,6 +54,24 @@ class ApplicationRecord(TypedDict):
     is_left_stopped: bool
     has_new_files: bool
     restart_is_coming: bool
+    is_starting: bool
+
+
+class RejectionRecord(TypedDict):
+    """Has the fields of a `Rejection`."""
+
+    id: Name
+    model: Name
+    grounds: Literal["rollback", "application", "revert"]
+    created_at: Timestamp
+    version_key: Name
+    recipe: Name
+    companions_key: Name | None
+    platform: Name | None
+    board_id: Name | None
+    board: Name | None
+    failure: FailedCommand | None
+    is_lifted: bool
 
 
 class Occupant(TypedDict):
@@ -90,6 +111,7 @@ class Facts(StackFacts):
     idle_meminfo: FileText | None
     swaps: FileText | None
     application: Stored[ApplicationRecord] | None
+    rejections: Annotated[list[Stored[RejectionRecord]], UP_TO_1000]
     disk_free_bytes: ByteCount
     plugin_library: FileIdentity | None
     plugins: Annotated[dict[Line, bool], MANY]

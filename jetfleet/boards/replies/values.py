@@ -86,6 +86,8 @@ class ErrorCode(StrEnum):
     SUDO_NEEDS_PASSWORD = "sudo-needs-password"
     SUDO_WRONG_PASSWORD = "sudo-wrong-password"
     SUDO_REFUSED = "sudo-refused"
+    # The health command did not end. The message is its timeout.
+    HEALTH_HANGS = "health-hangs"
     # A bug in jetfleet. It comes with a traceback.
     INTERNAL = "internal"
 

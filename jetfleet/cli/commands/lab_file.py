@@ -45,6 +45,9 @@ def apply(
         bool, typer.Option("--prune", help="Also remove from the lab everything that is not in the file.")
     ] = False,
     trust: TrustOption = False,
+    new_interface: Annotated[
+        bool, typer.Option("--new-interface", help="Accept model files with other inputs or outputs.")
+    ] = False,
     key: KeyFileOption = None,
     password_stdin: PasswordOption = False,
     yes: YesOption = False,
@@ -61,7 +64,13 @@ def apply(
     confirm = confirmation(f"Applying {file} deletes or replaces:", yes)
     with open_api(as_json=as_json) as lab:
         applied = lab.apply_lab_file(
-            file, dry_run=dry_run, prune=prune, trust=trust, login=answers, confirm=confirm
+            file,
+            dry_run=dry_run,
+            prune=prune,
+            trust=trust,
+            new_interface=new_interface,
+            login=answers,
+            confirm=confirm,
         )
         show_errors(*applied.errors)
         if applied.awaits_approval and not dry_run:

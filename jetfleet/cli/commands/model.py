@@ -1,4 +1,4 @@
-"""The commands `model add|list|show|remove` and `push`."""
+"""The commands `model add|list|show|promote|revert|remove` and `push`."""
 
 from typing import Annotated, Any
 
@@ -7,11 +7,11 @@ import typer
 from jetfleet.cli.build_options import with_build_options
 from jetfleet.cli.completion import model_names
 from jetfleet.cli.confirmation import YesOption, confirmation
-from jetfleet.cli.options import BoardsArgument, JsonOption, ModelArgument, refuse_blank
+from jetfleet.cli.options import BoardsArgument, JsonOption, ModelArgument, VersionOption, refuse_blank
 from jetfleet.cli.output.console import fail_if, show, show_errors, show_json, show_warnings
 from jetfleet.cli.session import open_api
 
-app = typer.Typer(help="Add, list, show and remove models.", no_args_is_help=True)
+app = typer.Typer(help="Add and remove models, and choose their versions.", no_args_is_help=True)
 
 
 _Text = str | None
@@ -59,6 +59,23 @@ def add(
         ),
     ] = None,
     plugin: Annotated[_Texts, _option("FILE", "A plugin library. Repeatable. Use '' for none.")] = None,
+    companions: Annotated[
+        _Texts,
+        typer.Option(
+            "--with",
+            metavar="FILE",
+            help="A companion file, such as labels or a config, to install beside the engine. Repeatable. "
+            "Use '' for none.",
+            show_default=False,
+        ),
+    ] = None,
+    only: Annotated[
+        _Texts, _option("BOARDS", "Try the new version only on this board or @tag, as a canary. Repeatable.")
+    ] = None,
+    new_interface: Annotated[
+        bool, typer.Option("--new-interface", help="Accept that the new file has other inputs or outputs.")
+    ] = False,
+    trtexec: Annotated[_Text, _option("COMMAND", "Take the options from this trtexec command line.")] = None,
     gie: Annotated[
         _Text,
         _option("GROUP", "Add only this network of a deepstream-app config, such as secondary-gie0."),
@@ -81,6 +98,7 @@ def add(
     from jetfleet.cli.output.tables import report_added_model
 
     refuse_blank({"FILE": file, "--weights": weights, "--gie": gie, "--model-file": model_file})
+    refuse_blank({"--only": only, "--trtexec": trtexec})
     with open_api(key_stdin=key_stdin) as lab:
         added = lab.add_model(
             file,
@@ -89,6 +107,10 @@ def add(
             calibration=calibration,
             sample=sample,
             plugins=[*filter(None, plugin)] if plugin else None,
+            companions=companions or None,
+            only=only or None,
+            new_interface=new_interface,
+            trtexec=trtexec,
             reset_to_config=reset_to_config,
             gie=gie,
             model_file=model_file,
@@ -104,11 +126,11 @@ def add(
 
 @app.command("list")
 def list_models(as_json: JsonOption = False) -> None:
-    """List the newest version of each model."""
+    """List the current version of each model."""
     from jetfleet.cli.output.tables import report_models
 
     with open_api() as lab:
-        report_models(lab.store.models.all(), as_json)
+        report_models([model.internal for model in lab.models()], as_json)
 
 
 @app.command("show")
@@ -118,6 +140,27 @@ def show_model(name: _NameArgument, as_json: JsonOption = False) -> None:
 
     with open_api() as lab:
         report_model_history(lab.model_history(name), as_json)
+
+
+@app.command()
+def promote(name: _NameArgument, version: VersionOption = None, as_json: JsonOption = False) -> None:
+    """Make the canary, or a rejected version, the current version."""
+    from jetfleet.cli.output.model_history import report_version_change
+
+    with open_api() as lab:
+        report_version_change(lab.promote(name, version=version), as_json)
+
+
+@app.command()
+def revert(name: _NameArgument, version: VersionOption = None, as_json: JsonOption = False) -> None:
+    """End the canary, or make an earlier version the current version.
+
+    The version that this leaves is rejected, until you promote it.
+    """
+    from jetfleet.cli.output.model_history import report_version_change
+
+    with open_api() as lab:
+        report_version_change(lab.revert(name, version=version), as_json)
 
 
 @app.command()

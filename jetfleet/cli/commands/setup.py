@@ -50,6 +50,41 @@ def set_up(
             help="The command that starts your application after a build, even if the build failed.",
         ),
     ] = None,
+    health: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COMMAND",
+            help="A command that exits with 0 if your application works. If it does not pass with a new "
+            "engine, the board puts the earlier one back.",
+        ),
+    ] = None,
+    health_timeout: Annotated[
+        int | None,
+        typer.Option(
+            metavar="SECONDS", help="How soon after the start the health command has to pass. Default: 60."
+        ),
+    ] = None,
+    health_watch: Annotated[
+        int | None,
+        typer.Option(
+            metavar="SECONDS", help="How long it then has to keep passing with a new engine. Default: 15."
+        ),
+    ] = None,
+    app_log: Annotated[
+        str | None,
+        typer.Option(
+            metavar="COMMAND",
+            help="A command that prints your application's log after a failure. Default: the start "
+            "command's output.",
+        ),
+    ] = None,
+    service: Annotated[
+        str | None,
+        typer.Option(
+            metavar="UNIT",
+            help="Your application's systemd unit. It gives the stop, start, health and log commands.",
+        ),
+    ] = None,
     stop_desktop: Annotated[bool | None, typer.Option(help="Stop the board's desktop during builds.")] = None,
     converter: Annotated[
         Path | None,
@@ -82,6 +117,7 @@ def set_up(
     jetfleet shows the changes before it makes them.
     """
     refuse_blank({"--power-mode": power_mode, "--stop": stop, "--start": start})
+    refuse_blank({"--health": health, "--app-log": app_log, "--service": service})
     with open_api(sudo_stdin=password_stdin, yes=yes, as_json=as_json) as lab:
         results = lab.set_up(
             boards,
@@ -91,6 +127,11 @@ def set_up(
             files=dict(map(_file_at_path, file or [])),
             stop_command=stop,
             start_command=start,
+            health_command=health,
+            health_timeout_s=health_timeout,
+            health_watch_s=health_watch,
+            log_command=app_log,
+            service=service,
             stop_desktop=stop_desktop,
             converter=converter,
             oss_plugins=oss_plugins,
@@ -111,7 +152,10 @@ def clear(
         list[str] | None,
         typer.Option(metavar="PATH", help="Clear the file at this path on the board. Repeatable."),
     ] = None,
-    commands: Annotated[bool, typer.Option("--commands", help="Clear the stop and start commands.")] = False,
+    commands: Annotated[
+        bool, typer.Option("--commands", help="Clear all of the application's commands.")
+    ] = False,
+    health: Annotated[bool, typer.Option("--health", help="Clear only the health command.")] = False,
     stop_desktop: Annotated[
         bool, typer.Option("--stop-desktop", help="Clear the setting that stops the desktop.")
     ] = False,
@@ -132,6 +176,7 @@ def clear(
         "power_mode": power_mode,
         "jetson_clocks": jetson_clocks,
         "swap_mb": swap,
+        "health": health,
         "stop_desktop": stop_desktop,
         "commands": commands,
         "oss_plugins": oss_plugins,

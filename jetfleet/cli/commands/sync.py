@@ -1,10 +1,10 @@
-"""The commands `assign`, `unassign`, `status`, `sync` and `rollback`."""
+"""The commands `status`, `sync`, `rollback` and `pull`."""
 
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from jetfleet.cli.completion import model_names
+from jetfleet.cli.completion import board_names, model_names
 from jetfleet.cli.options import (
     AllBoardsArgument,
     BoardsArgument,
@@ -15,47 +15,16 @@ from jetfleet.cli.options import (
     ModelKeyOption,
     SudoOption,
     TakeOverOption,
+    VersionOption,
     refuse_blank,
 )
-from jetfleet.cli.output.console import fail_if, show, show_errors, show_json, show_message, show_table
+from jetfleet.cli.output.console import fail_if, show, show_errors, show_json
 from jetfleet.cli.session import open_api
 from jetfleet.errors import InputError
-from jetfleet.text import command_text
+from jetfleet.text import command_text, size_text
 
 if TYPE_CHECKING:
     from jetfleet.api.lab_api import LabApi
-    from jetfleet.api.records.models import AssignmentInfo
-
-
-def assign(
-    model: ModelArgument,
-    boards: BoardsArgument,
-    engine_path: Annotated[
-        str | None,
-        typer.Option(
-            metavar="PATH",
-            help="Where to install the engine on these boards. Default: the model's engine path. "
-            "Use '' to reset it.",
-        ),
-    ] = None,
-    as_json: JsonOption = False,
-) -> None:
-    """Assign a model to boards, so that `sync` installs its engine there.
-
-    An @tag also includes the boards that get the tag later.
-    """
-    with open_api() as lab:
-        _report_assignments(model, lab.assign(model, boards, engine_path=engine_path), as_json)
-    show_message("Run `jetfleet sync` to install the engines.")
-
-
-def unassign(model: ModelArgument, boards: BoardsArgument, as_json: JsonOption = False) -> None:
-    """Remove a model's assignment to boards.
-
-    The installed engines stay on the boards.
-    """
-    with open_api() as lab:
-        _report_assignments(model, lab.unassign(model, boards), as_json)
 
 
 def status(
@@ -136,47 +105,61 @@ def sync(
 def rollback(
     model: ModelArgument,
     boards: BoardsArgument,
+    version: VersionOption = None,
     to: Annotated[
         str | None,
         typer.Option(
             metavar="HASH",
-            help="The hash of an engine from --list. Default: the engine that was replaced last.",
+            help="The hash of an engine from --list, such as a hand-made one.",
         ),
     ] = None,
     only_list: Annotated[
         bool, typer.Option("--list", help="Only list the earlier engines that are available.")
     ] = False,
     take_over: TakeOverOption = False,
+    key_stdin: ModelKeyOption = False,
     password_stdin: SudoOption = False,
     as_json: JsonOption = False,
 ) -> None:
-    """Test and reinstall an earlier engine.
+    """Test and install an earlier version, by default the last good one that the board had.
 
-    `sync` does not replace that engine until you add a new version of the model.
+    The version that this replaces is rejected on these boards and their twins, until you promote it.
     """
     from jetfleet.cli.output.sync_report import report_kept, report_rollback
 
     refuse_blank({"--to": to})
-    with open_api(sudo_stdin=password_stdin) as lab:
+    with open_api(sudo_stdin=password_stdin, key_stdin=key_stdin) as lab:
         if only_list:
             report_kept(kept := lab.kept_engines(model, boards), as_json)
             fail_if(bool(kept.errors))
         else:
-            result = lab.rollback(model, boards, to=to, take_over=take_over)
+            result = lab.rollback(model, boards, version=version, to=to, take_over=take_over)
             report_rollback(lab.store, result, as_json)
             fail_if(not result.ok)
 
 
-def _report_assignments(model: str, assignments: list["AssignmentInfo"], as_json: bool) -> None:
+def pull(
+    model: ModelArgument,
+    board: Annotated[
+        str, typer.Argument(metavar="BOARD", help="The board's name.", autocompletion=board_names)
+    ],
+    file: Annotated[str, typer.Argument(metavar="FILE", help="The file to write, or a folder for it.")],
+    overwrite: Annotated[bool, typer.Option("--overwrite", help="Replace FILE if it exists.")] = False,
+    as_json: JsonOption = False,
+) -> None:
+    """Download the engine that is installed on a board."""
+    refuse_blank({"FILE": file})
+    with open_api() as lab:
+        pulled = lab.pull(model, board, file, overwrite=overwrite)
     if as_json:
-        show_json(assignments)
-    elif assignments:
-        show_table(
-            ("Board", "Model", "Engine path"),
-            ((each.board, each.model, each.engine_path) for each in assignments),
-        )
+        show_json(pulled)
     else:
-        show(f"{model} is not assigned to any board.")
+        what = (
+            f"version {pulled.version} of {pulled.model}"
+            if pulled.version
+            else f"the engine of {pulled.model}"
+        )
+        show(f"Downloaded {what} from {pulled.board} to {pulled.file} ({size_text(pulled.size)}).")
 
 
 def _refuse_models_as_boards(lab: "LabApi", names: list[str], models: list[str]) -> None:

@@ -1,7 +1,7 @@
 """Prints the Engines grid and a sync's plan, as tables or as JSON."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from jetfleet.api.records.lists import EngineStatus, SyncPreview
 from jetfleet.boards.board import Board
@@ -14,7 +14,14 @@ from jetfleet.cli.output.console import (
     show_table,
     show_warnings,
 )
-from jetfleet.messages.plan import cell_detail, cell_text, plan_text, step_text, step_time_text
+from jetfleet.messages.plan import (
+    cell_detail,
+    cell_text,
+    plan_text,
+    step_text,
+    step_time_text,
+    version_detail,
+)
 from jetfleet.planning.engine_status import Cell
 from jetfleet.planning.plan import Plan
 from jetfleet.text import natural_order
@@ -33,6 +40,13 @@ def report_grid(status: EngineStatus, as_json: bool) -> None:
     else:
         show_message(NO_ASSIGNMENTS)
     _show_problems(status.internal)
+    show_rejections(status.internal)
+
+
+def show_rejections(cells: Iterable[Cell]) -> None:
+    """Says which versions the boards do not get, and why."""
+    skipping = (cell for cell in cells if cell.choice and cell.skipped and not cell.choice.is_refused)
+    show_warnings(*dict.fromkeys(filter(None, map(version_detail, skipping))))
 
 
 def report_preview(planned: SyncPreview, as_json: bool) -> None:
@@ -50,6 +64,7 @@ def report_preview(planned: SyncPreview, as_json: bool) -> None:
     show(plan_text(preview.plan), stderr=as_json)
     show_warnings(*(cell.step.warning for cell in cells if cell.step and cell.step.warning))
     _show_problems(cells, others=preview.problems)
+    show_rejections(preview.plan.cells)
 
 
 def _plan_rows(plan: Plan) -> Iterator[Sequence[str | None]]:
@@ -76,13 +91,21 @@ def _show_grid(cells: Sequence[Cell]) -> None:
     if min(len(titles), len(models)) > _MAX_SIDE_BY_SIDE:
         _show_state_counts(cells, titles)
         return
-    texts = {(cell.board.id, cell.model.name): cell_text(cell) for cell in cells}
+    texts = {(cell.board.id, cell.model.name): _with_version(cell) for cell in cells}
     if len(models) > _MAX_SIDE_BY_SIDE:
         rows = ([model, *(texts.get((board, model)) for board in titles)] for model in models)
         show_table(("Model", *titles.values()), rows)
     else:
         rows = ([titles[board], *(texts.get((board, model)) for model in models)] for board in titles)
         show_table(("Board", *models), rows)
+
+
+def _with_version(cell: Cell) -> str:
+    """Returns the cell's label, with the version that the board has."""
+    version = cell.installed_version
+    if cell.is_in_place or not version:
+        return f"v{version} {cell_text(cell)}" if version else cell_text(cell)
+    return f"{cell_text(cell)} (has v{version})"
 
 
 def _show_state_counts(cells: Sequence[Cell], titles: dict[str, str]) -> None:

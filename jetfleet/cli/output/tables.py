@@ -121,7 +121,7 @@ def show_outcome(store: Store, build: Build, stderr: bool = True) -> None:
     if build.cause == "wrong-outputs":
         show(f"Run `jetfleet report {build.short_id}` to see each output and channel.", stderr=stderr)
     if build.remedies:
-        for remedy in remedies_for(build, store.boards.all(), store.models.all(), store.setups.all()):
+        for remedy in remedies_for(build, store.state()):
             show(f"{remedy.label}: {command_text(*remedy.command)}", stderr=stderr)
 
 

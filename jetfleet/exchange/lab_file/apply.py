@@ -7,11 +7,12 @@ from functools import cache, partial
 from pathlib import Path
 
 from jetfleet.errors import InputError
-from jetfleet.exchange.lab_file.merge import Applied, Merge, WantedModel
+from jetfleet.exchange.lab_file.merge import Applied, Merge
+from jetfleet.exchange.lab_file.merge_models import WantedModel
 from jetfleet.exchange.lab_file.schema import LabFile, ModelEntry, SetupEntry, read_lab_file
 from jetfleet.fleet.boards.removal import release_board
 from jetfleet.fleet.lab import Lab
-from jetfleet.fleet.models.add_remove import stored_version
+from jetfleet.fleet.models.add_remove import asks_for_int8, stored_version
 from jetfleet.fleet.models.add_source import combine
 from jetfleet.fleet.models.sources import SourceFile
 from jetfleet.fleet.parallel import in_background
@@ -35,6 +36,7 @@ def apply_lab_file(
     trust: bool = False,
     expected: list[str] | None = None,
     confirm: Callable[[list[str]], None] = lambda losses: None,
+    new_interface: bool = False,
 ) -> Applied:
     """Applies the file, or with `dry_run` only reports what would change.
 
@@ -45,7 +47,7 @@ def apply_lab_file(
     described = read_lab_file(path)
     if not described.place.values:
         raise InputError(f"{path} is empty. Run `jetfleet lab export` to write a lab file.")
-    attempt = partial(_attempt, lab, described, prune, trust)
+    attempt = partial(_attempt, lab, described, partial(Merge, lab, described, prune, trust, new_interface))
     first = attempt(expected, may_keep=lambda applied: not (dry_run or applied.losses))
     if dry_run or not first.losses:
         return first
@@ -56,13 +58,12 @@ def apply_lab_file(
 def _attempt(
     lab: Lab,
     described: LabFile,
-    prune: bool,
-    trust: bool,
+    new_merge: Callable[[], Merge],
     expected: list[str] | None,
     may_keep: Callable[[Applied], bool],
 ) -> Applied:
     """Makes the changes, and rolls them back unless `may_keep` accepts them."""
-    store, merge = lab.store, Merge(lab, described, prune, trust)
+    store, merge = lab.store, new_merge()
     with store.changing_files():
         # Read and store the files before the transaction starts, so that other writers do not have to wait.
         inspect = cache(inspect_model)
@@ -87,17 +88,28 @@ def _attempt(
 
 
 def _stored_model(lab: Lab, name: str, entry: ModelEntry, inspect: Callable[[Path], Network]) -> WantedModel:
-    """Stores the entry's files, and returns its version. Nothing is inherited from an earlier version."""
+    """Stores the entry's files, and returns its versions. Nothing is inherited from an earlier version."""
+    uses_int8 = asks_for_int8(each.options for each in entry.assigned)
+    canary = _stored_version(lab, name, entry.canary, inspect, uses_int8) if entry.canary else None
+    return replace(_stored_version(lab, name, entry, inspect, uses_int8), canary=canary)
+
+
+def _stored_version(
+    lab: Lab, name: str, entry: ModelEntry, inspect: Callable[[Path], Network], uses_int8: bool
+) -> WantedModel:
     if is_config(entry.file) or entry.gie or entry.model_file:
-        return _stored_config(lab, name, entry)
+        return _stored_config(lab, name, entry, uses_int8)
     with entry.place.locating_errors("file"):
         network = inspect(entry.file)
     with entry.place.locating_errors():
         options = fitted_options(network, None, entry.options)
-        return WantedModel(stored_version(lab.store, name, entry.file, network, options, entry.attachments))
+        version = stored_version(
+            lab.store, name, entry.file, network, options, entry.attachments, None, uses_int8
+        )
+    return WantedModel(version, entry.notes)
 
 
-def _stored_config(lab: Lab, name: str, entry: ModelEntry) -> WantedModel:
+def _stored_config(lab: Lab, name: str, entry: ModelEntry, uses_int8: bool) -> WantedModel:
     with entry.place.locating_errors("file"):
         file = SourceFile.on_desktop(entry.file)
         if len(file.gies) > 1 and not entry.gie:
@@ -109,7 +121,17 @@ def _stored_config(lab: Lab, name: str, entry: ModelEntry) -> WantedModel:
     with entry.place.locating_errors():
         combined = combine(lab, source, entry.options, entry.attachments)
         options = fitted_options(source.network, None, combined.options)
-        version = stored_version(lab.store, name, source.path, source.network, options, combined.attachments)
+        version = stored_version(
+            lab.store,
+            name,
+            source.path,
+            source.network,
+            options,
+            combined.attachments,
+            None,
+            uses_int8,
+            source.config,
+        )
     return WantedModel(version, combined.notes(version) + source.notes, combined.attachments.key)
 
 

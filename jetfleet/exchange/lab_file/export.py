@@ -16,7 +16,8 @@ from jetfleet.fleet.setup.edit import setup_file
 from jetfleet.models.option_rules import inherited_options
 from jetfleet.models.options import OPTIONS
 from jetfleet.models.version import ModelVersion, Role
-from jetfleet.planning.setup import Setup, SetupFile
+from jetfleet.planning.assignments import Assignment
+from jetfleet.planning.setup import Setup, SetupFile, service_commands, service_of
 from jetfleet.store.store import Store
 
 _HEADER = "# A jetfleet lab file. Apply it with `jetfleet lab apply`. Paths are relative to this folder.\n"
@@ -68,15 +69,24 @@ def _tables(store: Store, path: Path, earlier: _Values, copies: ExportedFiles) -
         def before(section: str, name: str) -> _Values:
             return dict(earlier.get(section, {}).get(name, {}))
 
-        def assigned(model: str) -> dict[str, str | None]:
-            own = (each for each in assignments if each.model == model)
-            return dict(sorted((names.get(each.target, each.target), each.engine_path) for each in own))
+        def assigned(model: str) -> dict[str, Assignment]:
+            own = {names.get(each.target, each.target): each for each in assignments if each.model == model}
+            return dict(sorted(own.items()))
 
+        def model(current: ModelVersion) -> _Values:
+            earlier = before("models", current.name)
+            values = _version(current, current.name, earlier, copies)
+            canary = canaries.get(current.name)
+            tried = _canary(canary, values, earlier, names, copies) if canary else {}
+            return (
+                values | _assignments(assigned(current.name), earlier) | ({"canary": tried} if tried else {})
+            )
+
+        canaries = {each.name: each for each in store.models.canaries()}
         sections = {
             "boards": {each.name: _board(store, each, before("boards", each.name)) for each in boards},
             "models": {
-                each.name: _model(each, assigned(each.name), before("models", each.name), copies)
-                for each in sorted(store.models.all(), key=lambda model: model.name)
+                each.name: model(each) for each in sorted(store.models.all(), key=lambda model: model.name)
             },
             "setup": {
                 name: _setup(name, setups[name], before("setup", name), copies, path)
@@ -116,29 +126,55 @@ def _board(store: Store, board: Board, before: _Values) -> _Values:
     return {key: value for key, value in values.items() if value}
 
 
-def _model(
-    model: ModelVersion, assigned: Mapping[str, str | None], before: _Values, copies: ExportedFiles
-) -> _Values:
-    values: _Values = {"file": copies.of_model(model.name, model.files_as(Role.MODEL), before.get("file"))}
+def _version(model: ModelVersion, folder: str, before: _Values, copies: ExportedFiles) -> _Values:
+    values: _Values = {"file": copies.of_model(folder, model.files_as(Role.MODEL), before.get("file"))}
     for key, roles in _ATTACHMENTS.items():
         if files := model.files_as(*roles):
-            values[key] = copies.of_model(model.name, files, before.get(key))
-    earlier_plugins = iter(before.get("plugins", ()))
-    plugins = [
-        copies.of_model(model.name, [each], next(earlier_plugins, None))
-        for each in model.files_as(Role.PLUGIN)
-    ]
-    values |= {"plugins": plugins} if plugins else {}
+            values[key] = copies.of_model(folder, files, before.get(key))
+    for key, role in (("plugins", Role.PLUGIN), ("companions", Role.COMPANION)):
+        by_name = {text.rpartition("/")[2]: text for text in before.get(key, ())}
+        in_order = iter(before.get(key, ()))
+        paths = [
+            copies.of_model(folder, [each], by_name.get(each.name, next(in_order, None)))
+            for each in model.files_as(role)
+        ]
+        values |= (
+            {key: _in_earlier_order(paths, before.get(key)) if role == Role.COMPANION else paths}
+            if paths
+            else {}
+        )
     defaults = inherited_options(model.network, None)
     for key, option in OPTIONS.items():
         value = getattr(model.options, key)
         if value != getattr(defaults, key) or (value is not None and key in (*before, "precision")):
             values[key] = option.kind.to_lab_file(value)
+    return values
+
+
+def _canary(
+    canary: ModelVersion, current: _Values, before: _Values, names: Mapping[str, str], copies: ExportedFiles
+) -> _Values:
+    """Returns the keys in which the canary differs from the current version, unless its boards are gone."""
+    only = [names.get(each, each) for each in canary.canary_targets if each in names or each.startswith("@")]
+    own = (
+        _version(canary, f"{canary.name}-canary", current | before.get("canary", {}), copies)
+        if only
+        else current
+    )
+    differing = {key: own.get(key, "") for key in own | current if own.get(key) != current.get(key)}
+    return {"only": only, **differing} if only else {}
+
+
+def _assignments(assigned: Mapping[str, Assignment], before: _Values) -> _Values:
+    def options(assignment: Assignment) -> _Values:
+        return {name: OPTIONS[name].kind.to_lab_file(value) for name, value in assignment.options.items()}
+
     places = {
         "boards": _in_earlier_order(list(assigned), before.get("boards")),
-        "engine_paths": {name: path for name, path in assigned.items() if path},
+        "engine_paths": {name: each.engine_path for name, each in assigned.items() if each.engine_path},
+        "options": {name: options(each) for name, each in assigned.items() if each.options},
     }
-    return values | {key: value for key, value in places.items() if value}
+    return {key: value for key, value in places.items() if value}
 
 
 def _setup(name: str, setup: Setup, before: _Values, copies: ExportedFiles, lab_file: Path) -> _Values:
@@ -152,6 +188,12 @@ def _setup(name: str, setup: Setup, before: _Values, copies: ExportedFiles, lab_
         return {"file": text, "mode": f"{file.mode:o}"}
 
     values = {key: getattr(setup, key) for key in CHOICE_KEYS if getattr(setup, key) is not None}
+    if unit := service_of(setup):
+        made = service_commands(unit)
+        if made.keys() <= values.keys():
+            values = {"service": unit} | {
+                key: value for key, value in values.items() if value != made.get(key)
+            }
     for key in ARCHIVES:
         if archive := getattr(setup, key):
             values[key] = copies.of_setup(name, archive.file, before.get(key))
@@ -178,9 +220,10 @@ def _merge(table: Any, wanted: _Values, depth: int) -> None:
 def _item(key: str, values: _Values, depth: int, is_inline: bool) -> Any:
     """Returns a new TOML table.
 
-    Sections, their entries and a set-up's files get headers. The rest is inline.
+    Sections, their entries, a set-up's files, and a model's options and canary get headers. The rest is
+    inline.
     """
-    has_header = not is_inline and (depth < 2 or (depth == 2 and key == "files"))
+    has_header = not is_inline and (depth < 2 or (depth == 2 and key in ("files", "options", "canary")))
     table = tomlkit.table(is_super_table=depth == 0) if has_header else tomlkit.inline_table()
     _merge(table, values, depth + 1)
     return table

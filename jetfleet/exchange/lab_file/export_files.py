@@ -1,4 +1,4 @@
-"""ExportedFiles the stored files that a lab file names into a folder beside the lab file."""
+"""Copies the stored files that a lab file names into a folder beside the lab file."""
 
 import hashlib
 import re
@@ -126,8 +126,8 @@ def _target(folder: Path, file: ModelFile) -> Path:
 
 def _matches_all(path: Path, files: Sequence[ModelFile]) -> bool:
     first, *others = files
-    # A set-up file's name is part of what is approved.
-    is_named_right = first.role in list(Role) or path.name == first.name
+    # The name of a set-up file or a companion file is part of what is approved.
+    is_named_right = (first.role in list(Role) and first.role != Role.COMPANION) or path.name == first.name
     return (
         is_named_right
         and _matches(path, first)

@@ -7,15 +7,12 @@ from functools import partial
 
 from jetfleet.boards.board import Board
 from jetfleet.exchange.lab_file.host_keys import OfferedKey, offered_keys
+from jetfleet.exchange.lab_file.merge_models import ModelMerge, WantedModel
 from jetfleet.exchange.lab_file.schema import LabFile, usual_board_id
 from jetfleet.exchange.lab_file.toml_reader import Table
 from jetfleet.fleet.boards.inventory import remove_from_store
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.losses import Contents, losses_between
-from jetfleet.fleet.models.add_remove import check_engine_path_is_free, check_removable, version_notes
-from jetfleet.fleet.models.assignments import change_assignments
-from jetfleet.models.option_rules import changes_between
-from jetfleet.models.version import ModelVersion
 from jetfleet.planning.lab_state import model_subject
 from jetfleet.planning.setup import Setup
 from jetfleet.text import checked_name, did_you_mean, listed
@@ -45,24 +42,16 @@ class Applied:
         return [*self.changes, *self.losses]
 
 
-@dataclass(frozen=True)
-class WantedModel:
-    """A model of the lab file. The notes and the TAO key come from its DeepStream config."""
-
-    version: ModelVersion
-    notes: list[str] = field(default_factory=list)
-    key: str | None = field(default=None, repr=False)
-
-
 class Merge:
     """Makes the changes of one lab file. Call `run` inside one database transaction."""
 
-    def __init__(self, lab: Lab, described: LabFile, prune: bool, trust: bool) -> None:
+    def __init__(self, lab: Lab, described: LabFile, prune: bool, trust: bool, new_interface: bool) -> None:
         self._lab = lab
         self._store = lab.store
         self._file = described
         self._prune = prune
         self._trust = trust
+        self._new_interface = new_interface
         self._lab_id = lab.store.lab_id
         self._boards: list[Board] = []
         self.applied = Applied()
@@ -76,8 +65,7 @@ class Merge:
         self._boards = self._store.boards.all()
         self.applied.boards = [board for board in self._boards if board.name in self._file.boards]
         self._take_host_keys()
-        self._merge_models(models)
-        self._merge_assignments()
+        ModelMerge(self._lab, self._file, self, self._new_interface).run(models)
         self._merge_setups(setups)
         if self.applied.changes:
             self.applied.losses = losses_between(before, Contents.of(self._store))
@@ -121,7 +109,7 @@ class Merge:
         }
         kept_ids = {board.id for board in known.values() if board}
         for board in everyone:
-            if board.id not in kept_ids and self._removes(f"the board {board.name}"):
+            if board.id not in kept_ids and self.removes(f"the board {board.name}"):
                 self._remove_board(board)
         # Change all addresses before checking any, because two boards may have swapped theirs.
         for name, found in known.items():
@@ -189,80 +177,19 @@ class Merge:
             else:
                 self.applied.new_keys.append(offer)
 
-    def _merge_models(self, wanted: dict[str, WantedModel]) -> None:
-        store, keys = self._store, self._lab.model_keys
-        stored = {model.name: model for model in store.models.all()}
-        for name in stored:
-            if name not in wanted and self._removes(f"the model {name}"):
-                check_removable(store, name)
-                self.afterwards.append(partial(self._forget_keys, store.models.versions(name)))
-                store.models.remove(name)
-        for name, model in wanted.items():
-            version, earlier = model.version, stored.get(name)
-            if model.key:
-                self.afterwards.append(partial(self._save_key, version, model.key))
-            differences = changes_between(earlier, version) if earlier else []
-            if earlier and differences:
-                remembered = version.options.config_values or earlier.options.config_values
-                options = replace(version.options, config_values=remembered)
-                version = replace(version, number=earlier.number + 1, options=options)
-                self.applied.changes.append(
-                    f"Make version {version.number} of {name}: {'; '.join(differences)}"
-                )
-                self.afterwards.append(partial(keys.inherit, version, earlier))
-            elif earlier:
-                continue
-            else:
-                self.applied.changes.append(f"Add the model {name} from {version.files[0].name}")
-            store.models.add(version)
-            self.applied.notes += [
-                f"{name}: {note}" for note in version_notes(version, earlier) + model.notes
-            ]
-        for name, model in wanted.items():
-            with self._file.models[name].place.locating_errors():
-                check_engine_path_is_free(store, name, model.version.engine_path)
-
-    def _save_key(self, version: ModelVersion, key: str) -> None:
-        # A key that the user gave stays, because configs in git often hold a placeholder.
-        if self._lab.model_keys.is_lacking(version):
-            self._lab.model_keys.put(version, key)
-
-    def _forget_keys(self, versions: list[ModelVersion]) -> None:
-        self.applied.leftovers += self._lab.model_keys.forget(versions)
-
-    def _merge_assignments(self) -> None:
-        store, wanted = self._store, {}
-        before = {(each.model, each.target): each.engine_path for each in store.assignments.all()}
-        for model, entry in self._file.models.items():
-            wanted[model] = {
-                self._target(entry.place, name, "boards"): path for name, path in entry.assigned.items()
-            }
-        for model, target in before:
-            is_wanted = target in wanted.get(model, ())
-            if is_wanted or (model in wanted and self._removes(f"{model} on {self._name(target)}")):
-                # Remove all assignments before adding any, because two models may have swapped paths.
-                store.assignments.replace(model, [target])
-        for model, paths in wanted.items():
-            with self._file.models[model].place.locating_errors("boards"):
-                change_assignments(store, model, paths)
-        for each in store.assignments.all():
-            if before.get((each.model, each.target), "") != each.engine_path:
-                path = f", at {each.engine_path}" if each.engine_path else ""
-                self.applied.changes.append(f"Assign {each.model} to {self._name(each.target)}{path}")
-
     def _merge_setups(self, by_name: dict[str, Setup]) -> None:
         stored = self._store.setups.all()
-        wanted = {self._target(self._file.setups[name].place, name): setup for name, setup in by_name.items()}
+        wanted = {self.target(self._file.setups[name].place, name): setup for name, setup in by_name.items()}
         changed = {target: setup for target, setup in wanted.items() if setup != stored.get(target, Setup())}
         for target, setup in changed.items():
             items = ", ".join(_differing_items(stored.get(target, Setup()), setup))
-            self.applied.changes.append(f"Change the set-up of {self._name(target)}: {items}")
+            self.applied.changes.append(f"Change the set-up of {self.name_of(target)}: {items}")
         for target in stored:
-            if target not in wanted and self._removes(f"the set-up of {self._name(target)}"):
+            if target not in wanted and self.removes(f"the set-up of {self.name_of(target)}"):
                 changed[target] = Setup()
         self._store.setups.propose(changed)
 
-    def _removes(self, what: str) -> bool:
+    def removes(self, what: str) -> bool:
         """Records something that is not in the file, and says whether to remove it from the lab."""
         if self._prune:
             self.applied.changes.append(f"Remove {what}")
@@ -270,7 +197,7 @@ class Merge:
             self.applied.extras.append(what)
         return self._prune
 
-    def _target(self, place: Table, name: str, key: str | None = None) -> str:
+    def target(self, place: Table, name: str, key: str | None = None) -> str:
         """Returns the board's id for a board name, or the checked @tag."""
         if name.startswith("@"):
             with place.locating_errors(key):
@@ -289,7 +216,7 @@ class Merge:
             key,
         )
 
-    def _name(self, target: str) -> str:
+    def name_of(self, target: str) -> str:
         return next((board.name for board in self._boards if board.id == target), target)
 
 

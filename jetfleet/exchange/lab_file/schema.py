@@ -3,18 +3,21 @@
 import os
 import re
 import uuid
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, get_type_hints
 
 from jetfleet.boards.board import Board
+from jetfleet.builders.tensorrt.trtexec_reader import read_trtexec_command
 from jetfleet.errors import InputError
 from jetfleet.exchange.lab_file.host_keys import checked_host_key
 from jetfleet.exchange.lab_file.toml_reader import Table
 from jetfleet.fleet.boards.inventory import describe_board
 from jetfleet.fleet.models.add_remove import Attachments
-from jetfleet.models.options import OPTIONS, BuildOptions, checked_board_path
-from jetfleet.planning.setup import Setup
+from jetfleet.models.assigned import layered
+from jetfleet.models.options import ASSIGNABLE_OPTIONS, OPTIONS, BuildOptions, checked_board_path
+from jetfleet.planning.assignments import Assignment
+from jetfleet.planning.setup import Setup, service_commands
 from jetfleet.text import checked_name, printable
 
 ARCHIVES = ("oss_plugins", "cmake")
@@ -23,19 +26,21 @@ _BOARD_KEYS = {"tags": list} | dict.fromkeys(
     ("address", "jump", "notes", "host_key", "jump_host_key", "id"), str
 )
 _OPTION_KEYS = {name: kind for name, kind in get_type_hints(BuildOptions).items() if name in OPTIONS}
-_MODEL_KEYS = {
-    **dict.fromkeys(("file", "weights", "calibration", "sample", "mean_image", "gie", "model_file"), str),
+_VERSION_KEYS = {
+    **dict.fromkeys(
+        ("file", "weights", "calibration", "sample", "mean_image", "gie", "model_file", "trtexec"), str
+    ),
     "plugins": list,
-    "boards": list,
-    "engine_paths": dict,
+    "companions": list,
     **_OPTION_KEYS,
 }
+_MODEL_KEYS = {**_VERSION_KEYS, "boards": list, **dict.fromkeys(("engine_paths", "options", "canary"), dict)}
 CHOICE_KEYS = {
     name: kind
     for name, kind in get_type_hints(Setup).items()
     if name not in (*ARCHIVES, "files", "unapproved")
 }
-_SETUP_KEYS = {**CHOICE_KEYS, **dict.fromkeys(ARCHIVES, str), "files": dict}
+_SETUP_KEYS = {**CHOICE_KEYS, **dict.fromkeys(ARCHIVES, str), "files": dict, "service": str}
 # The id becomes a file name on the boards, so only safe characters are allowed.
 _LAB_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9_-]{0,35}")
 
@@ -56,11 +61,16 @@ class ModelEntry:
     # Fields of BuildOptions.
     options: dict[str, Any]
     attachments: Attachments
-    # Maps each board name or @tag to its engine path. None means the model's own engine path.
-    assigned: dict[str, str | None]
     # These two are for a DeepStream config: the group of its network, and a replacement for its model.
     gie: str | None
     model_file: Path | None
+    # What a trtexec command in the entry has that jetfleet cannot take.
+    notes: list[str]
+    # Their targets are board names and @tags.
+    assigned: list[Assignment] = field(default_factory=list)
+    canary: "ModelEntry | None" = None
+    # For a canary: the names of its boards and @tags.
+    only: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -100,7 +110,7 @@ def read_lab_file(path: Path) -> LabFile:
         top,
         lab_id,
         {name: _board(name, table) for name, table in _named(top, "boards", "board name").items()},
-        {name: _model(table) for name, table in _named(top, "models", "model name").items()},
+        {name: _model(name, table) for name, table in _named(top, "models", "model name").items()},
         {name: _setup(table) for name, table in _named(top, "setup", "board name or tag").items()},
     )
 
@@ -142,33 +152,81 @@ def _board(name: str, table: Table) -> BoardEntry:
     return BoardEntry(table, replace(board, id=board_id, notes=notes), **keys)
 
 
-def _model(table: Table) -> ModelEntry:
+def _model(name: str, table: Table) -> ModelEntry:
     table.check(_MODEL_KEYS, required="file")
-    values, shapes, paths = table.values, table.table("shapes"), table.table("engine_paths")
+    targets = dict.fromkeys(table.values.get("boards", ()))
+    paths, options = table.table("engine_paths"), table.table("options")
+    for listed in (paths, options):
+        for target in listed.values:
+            if target not in targets:
+                raise listed.error(f"The model's boards do not list {target}. Add it to that list.", target)
+    paths.check(dict.fromkeys(targets, str))
+    assigned = [
+        Assignment(name, each, paths.values.get(each), _own_options(options.table(each))) for each in targets
+    ]
+    return replace(
+        _version(table), assigned=assigned, canary=_canary(table) if "canary" in table.values else None
+    )
+
+
+def _canary(model: Table) -> ModelEntry:
+    """Reads a canary. It has its model's value for each key that it leaves out, and "" removes a key."""
+    table = model.table("canary")
+    given = {key: value for key, value in table.values.items() if value != "" or key not in _VERSION_KEYS}
+    replace(table, values=given).check(_VERSION_KEYS | {"only": list}, required="only")
+    if not given["only"]:
+        raise table.error("This list is empty. Name at least one board or @tag.", "only")
+    inherited = {
+        key: value for key, value in model.values.items() if key in _VERSION_KEYS and key not in table.values
+    }
+    combined = replace(table, values=inherited | given)
+    combined.check(_VERSION_KEYS | {"only": list}, required="file")
+    return replace(_version(combined), only=given["only"])
+
+
+def _own_options(table: Table) -> dict[str, Any]:
+    """Reads the options of an assignment. "" sets an option that the model has back to its default."""
+    given = {
+        key: value for key, value in table.values.items() if value != "" or key not in ASSIGNABLE_OPTIONS
+    }
+    replace(table, values=given).check({name: _OPTION_KEYS[name] for name in ASSIGNABLE_OPTIONS})
+    return {key: OPTIONS[key].default for key in table.values} | _options(replace(table, values=given))
+
+
+def _options(table: Table) -> dict[str, Any]:
+    shapes, options = table.table("shapes"), {}
     shapes.check(dict.fromkeys(shapes.values, str))
-    options: dict[str, Any] = {}
-    for key in (key for key in values if key in OPTIONS):
+    for key in (key for key in table.values if key in OPTIONS):
         with table.locating_errors(key):
-            options[key] = OPTIONS[key].kind.from_lab_file(values[key])
+            options[key] = OPTIONS[key].kind.from_lab_file(table.values[key])
             OPTIONS[key].check(options[key])
+    return options
+
+
+def _version(table: Table) -> ModelEntry:
+    values, options, notes = table.values, _options(table), []
+    if "trtexec" in values:
+        with table.locating_errors("trtexec"):
+            command = read_trtexec_command(values["trtexec"])
+        options, notes = layered([command.options, options]), [*command.notes]
+        named = {"weights": command.weights, "calibration": command.calibration, "plugins": command.plugins}
+        notes += [
+            f"The files in the trtexec command are not used. Give the key {key}."
+            for key, file in named.items()
+            if file and key not in values
+        ]
     with table.locating_errors():
         BuildOptions(**options).check()
-    assigned = dict.fromkeys(values.get("boards", ()))
-    for target in paths.values:
-        if target not in assigned:
-            raise paths.error(f"The model's boards do not list {target}. Add it to that list.", target)
-    paths.check(dict.fromkeys(assigned, str))
     attachments = Attachments(
         weights=_path(table, "weights") if "weights" in values else None,
         calibration=_path(table, "calibration") if "calibration" in values else None,
         samples=[_path(table, "sample")] if "sample" in values else [],
         plugins=[_path(table, "plugins", each) for each in values.get("plugins", ())],
+        companions=[_own_path(table, "companions", each) for each in values.get("companions", ())],
         mean_image=_path(table, "mean_image") if "mean_image" in values else None,
     )
     file, model_file = _path(table, "file"), _path(table, "model_file") if "model_file" in values else None
-    return ModelEntry(
-        table, file, options, attachments, assigned | paths.values, values.get("gie"), model_file
-    )
+    return ModelEntry(table, file, options, attachments, values.get("gie"), model_file, notes)
 
 
 def _setup(table: Table) -> SetupEntry:
@@ -177,6 +235,9 @@ def _setup(table: Table) -> SetupEntry:
     for key, value in given.items():
         if isinstance(value, str) and not value.strip():
             raise table.error("This value is empty. Enter a value, or remove the key.", key)
+    if "service" in table.values:
+        with table.locating_errors("service"):
+            given = service_commands(table.values["service"]) | given
     choices, listed, files = Setup(**given), table.table("files"), {}
     with table.locating_errors():
         choices.check()
@@ -201,17 +262,18 @@ def _file(listed: Table, key: str) -> FileEntry:
     return FileEntry(listed, key, _own_path(table, "file"), None if mode is None else int(mode, 8))
 
 
-def _own_path(table: Table, key: str) -> Path:
-    """Returns the path of a set-up file, which must be inside the lab file's folder.
+def _own_path(table: Table, key: str, text: str | None = None) -> Path:
+    """Returns the path of a set-up file or a companion file, which must be inside the lab file's folder.
 
-    A set-up file can have any content. Without this rule, the lab file's author could upload any file of this
+    Such a file can have any content. Without this rule, the lab file's author could upload any file of this
     computer.
     """
-    path = _path(table, key)
+    path = _path(table, key, text)
     folder, real = (Path(os.path.realpath(each)) for each in (table.path.absolute().parent, path))
     if not real.is_relative_to(folder) or any(part[0] == "." for part in real.relative_to(folder).parts[:-1]):
         raise table.error(
-            "A set-up file must be in the lab file's folder, or in a subfolder that is not hidden. "
+            f"A {'companion' if text else 'set-up'} file must be in the lab file's folder, or in a "
+            "subfolder that is not hidden. "
             "Copy the file there.",
             key,
         )

@@ -55,7 +55,10 @@ class RemovalPlan:
 
     @property
     def needs_root(self) -> bool:
-        return any(change.needs_root for change in self.undo_changes)
+        has_root_engine = any(
+            each.needs_root and each.was_installed for each in self.board.status.engines.values()
+        )
+        return (self.clean and has_root_engine) or any(change.needs_root for change in self.undo_changes)
 
 
 def plan_removal(
@@ -202,7 +205,9 @@ def _clean(lab: Lab, board: Board, plan: RemovalPlan, removal: Removal) -> None:
         if problems := apply_setup(lab, board.id, plan.undo_changes):
             raise BoardError(_with_nvpmodel_advice(" ".join(problems), board, plan.undo_changes))
         log.debug("%s: deleting this lab's engines", board.name)
-        engines = lab.link(board.id).agent().call(protocol.RemoveEngines(lab=lab.store.lab_id, dry_run=False))
+        engines = sudo.call_asking_first(
+            lab, board, protocol.RemoveEngines(lab=lab.store.lab_id, dry_run=False)
+        )
     except BoardError as error:
         raise BoardError(
             f"{error} {board.name} is still in the lab. Try again, or remove the board without cleaning it."

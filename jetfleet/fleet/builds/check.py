@@ -6,7 +6,7 @@ from functools import partial
 from jetfleet.boards.board import Board
 from jetfleet.builders.base import BuildContext
 from jetfleet.builders.build_record import Build, ExistingEngine
-from jetfleet.builders.cache_keys import calibration_name, engine_key
+from jetfleet.builders.cache_keys import calibration_name, engine_key, recipe, recipe_of
 from jetfleet.builders.job import CALIBRATION_CACHE, Job
 from jetfleet.builders.per_board import as_built_in
 from jetfleet.builders.registry import builder_for, findings, plan_build, plan_load_test, refusal
@@ -17,8 +17,14 @@ from jetfleet.fleet.builds.install_checks import (
     check_can_replace,
     check_path_is_free,
     has_other_stack,
+    require_root_to_install,
 )
-from jetfleet.fleet.builds.validate import validate_destination, validate_engine, validate_model
+from jetfleet.fleet.builds.validate import (
+    validate_destination,
+    validate_engine,
+    validate_model,
+    validate_root_install,
+)
 from jetfleet.fleet.events import Activity, Notice
 from jetfleet.fleet.files.engine_cache import cached_file_set, engine_file_set
 from jetfleet.fleet.files.prune import prune_board
@@ -29,6 +35,7 @@ from jetfleet.fleet.models.key_viewers import exposure_on
 from jetfleet.models.version import FileSet, ModelVersion, Role
 from jetfleet.planning.approved_code import made_from
 from jetfleet.planning.build_history import BuildHistory
+from jetfleet.planning.engine_paths import check_companion_names
 from jetfleet.planning.installed import check_key
 from jetfleet.planning.setup import Setup, needs_root, setup_of
 from jetfleet.ssh.agent import protocol
@@ -68,6 +75,10 @@ class CheckedBuild:
     check_key: str | None = None
     # The `source` on the board and the `sha256` of each file to install beside the engine, by name.
     libraries: dict[str, dict[str, str]] = field(default_factory=dict)
+    # The version that the engine is of. None for an engine of no known version, such as a hand-made one.
+    model: ModelVersion | None = None
+    # Whether only root may write to the engine path.
+    needs_root: bool = False
 
 
 def check_build(lab: Lab, build: Build) -> CheckedBuild:
@@ -88,7 +99,7 @@ class _Checker:
         lab.publish(Activity(build.id, "Checking the board"))
         # A new engine needs a fresh scan, because its workspace size depends on the free memory.
         self._inventory = self._link.scan() if build.is_native else self._link.last_inventory()
-        self._model = lab.store.models.named(build.model, build.model_version)
+        self._model = lab.store.models.of_build(build)
         stored = lab.store.boards.get(build.board_id)
         # The job runs these tools, so their paths come from the board. A teammate can edit the database.
         self._board = replace(stored, status=replace(stored.status, tools=self._inventory.status.tools))
@@ -131,7 +142,9 @@ class _Checker:
         store, board = self._lab.store, self._board
         if has_other_stack(board, self._checked.key):
             raise BoardError(f"The stack of {board.name} has changed since this was planned. Sync again.")
-        origin = made_from(source, store.models.versions(self._model.name))
+        is_of_build = recipe_of(source.key or "") == recipe(self._model.resolve())
+        # A rollback that the first release queued names the current version, and not that of its engine.
+        origin = self._model if is_of_build else made_from(source, store.models.versions(self._model.name))
         model = origin or self._model
         self._check_model(model, only_tools=origin is None)
         validate_engine(store, self._link.agent(), model, self._build.request)
@@ -205,9 +218,13 @@ class _Checker:
             is_foreign,
         )
         self._checked.check_key = check_key(model)
+        self._checked.model = None if is_foreign else model
+        companions = FileSet(model.name, []) if is_foreign else model.companion_file_set
+        self._checked.uploads.append(Upload("companion files", companions, store.blobs))
         self._checked.libraries = {
             file.name: {"source": path, "sha256": file.sha256}
-            for file, path in zip(model.files_as(Role.PLUGIN), context.paths(Role.PLUGIN), strict=True)
+            for role, files in ((Role.PLUGIN, model.plugin_file_set), (Role.COMPANION, companions))
+            for file, path in zip(files.files, context.paths(role, files), strict=True)
         }
         return context
 
@@ -236,20 +253,25 @@ class _Checker:
         request = self._build.request
         if request.destination:
             validate_destination(self._link.agent(), request.destination)
+            check_companion_names(model, request.destination)
             query = protocol.CheckDestination(
                 path=request.destination,
                 lab=self._lab.store.lab_id,
                 take_over=request.take_over,
                 known=self._board.status.hashes,
-                libraries=[file.name for file in model.files_as(Role.PLUGIN)],
+                libraries=[file.name for file in model.files_beside_engine],
             )
             found = self._link.agent().call(query)
             check_can_replace(self._board.name, found)
             check_path_is_free(self._lab, self._build, self._board, model)
-            self._checked.engine_path = found["path"]
+            self._checked.engine_path, self._checked.needs_root = found["path"], found["needs_root"]
+            if found["needs_root"]:
+                validate_root_install(model, self._board.name, found["path"])
             if is_short(engine_bytes, found["free_bytes"]):
                 prune_board(self._lab, self._board.id, is_short_of_disk=True)
                 found = self._link.agent().call(query)
             require_room(self._board.name, found["path"], engine_bytes, found["free_bytes"])
-        if needs_root(self._checked.setup.stop_start_hooks()):
+        if self._checked.needs_root:
+            require_root_to_install(self._lab, self._board, self._checked.engine_path or "")
+        elif needs_root(self._checked.setup.stop_start_hooks()):
             sudo.require_root(self._lab, self._board)

@@ -45,7 +45,7 @@ def _compare(lab: Lab, build: Build, passed: Assessment, result: JobResult) -> A
 
 def _wrong_outputs(lab: Lab, build: Build, detail: str, precision: str | None) -> Verdict:
     """Returns the verdict, with a fix that can work for the model's options."""
-    model = lab.store.models.named(build.model, build.model_version)
+    model = lab.store.models.of_build(build)
     has_samples = model.file_as(Role.SAMPLES) is not None
     if model.options.forces_sparsity:
         fix = (

@@ -36,7 +36,7 @@ def compare_outputs(lab: Lab, build: Build, result: JobResult) -> tuple[str, str
     scratch = lab.store.scratch(build.id)
     if not (record := read_inputs_record(scratch)):
         raise NotComparedError("the inputs of the test are missing or damaged on this computer")
-    model = lab.store.models.named(build.model, record.version)
+    model = lab.store.models.of_build(build, record.version)
     network = model.network
     is_int8 = build.figures.precision == "int8" or network.quantized
     try:

@@ -1,6 +1,7 @@
 """Stage 6 of a build: checks the board again, and tells it to install an engine that passed."""
 
 from dataclasses import asdict, replace
+from typing import Any
 
 import msgspec
 
@@ -9,22 +10,26 @@ from jetfleet.builders.build_record import Build
 from jetfleet.diagnosis.rules import load_rules
 from jetfleet.diagnosis.verdict import Verdict
 from jetfleet.errors import BoardError, UnusableBoardError
+from jetfleet.fleet import sudo
 from jetfleet.fleet.builds.install_checks import (
     check_path_is_free,
     has_other_stack,
     is_change_reverted,
 )
 from jetfleet.fleet.builds.judge import Assessment, failure_of, stack_changed_verdict
-from jetfleet.fleet.builds.restart_app import has_application
+from jetfleet.fleet.builds.rejections import blocking_rejection
+from jetfleet.fleet.builds.restart_app import has_application, restart_after_install
 from jetfleet.fleet.lab import Lab
+from jetfleet.planning.version_texts import rejected_text
 from jetfleet.ssh.agent import protocol
 from jetfleet.ssh.agent.errors import DamagedFileError
 
 
-def install_if_passed(lab: Lab, build: Build, assessment: Assessment) -> Assessment:
+def install_if_passed(lab: Lab, build: Build, assessment: Assessment, may_restart: bool) -> Assessment:
     """Sends the verdict to the board, which installs an engine that passed. Returns the final verdict.
 
-    The board keeps the first verdict that it receives, so another process may have decided already.
+    The board keeps the first verdict that it receives, so another process may have decided already. With
+    `may_restart`, the board then restarts its application, and undoes the install if the application fails.
     """
     if assessment.has_passed and (rules := load_rules()).lacks_checks:
         error = BoardError(
@@ -32,7 +37,10 @@ def install_if_passed(lab: Lab, build: Build, assessment: Assessment) -> Assessm
         )
         assessment = Assessment(failure_of(error), assessment.figures, keeps_engine=True)
     # The board is checked last, so that as little as possible can change before the install.
-    return _send_verdict(lab, build, _checked_against_board(lab, build, assessment))
+    assessment = _checked_against_board(lab, build, assessment)
+    is_installed = assessment.has_passed and not build.trial
+    restart = restart_after_install(lab, build.board_id) if is_installed and may_restart else None
+    return _send_verdict(lab, build, assessment, restart)
 
 
 def _checked_against_board(lab: Lab, build: Build, assessment: Assessment) -> Assessment:
@@ -52,7 +60,11 @@ def _checked_against_board(lab: Lab, build: Build, assessment: Assessment) -> As
                     "correct."
                 )
                 return Assessment(Verdict("cancelled", detail=detail), assessment.figures)
-            check_path_is_free(lab, build, board, lab.store.models.named(build.model, build.model_version))
+            model = lab.store.models.of_build(build)
+            if rejection := blocking_rejection(lab.store, build, board):
+                detail = f"The engine was not installed. {rejected_text(model, rejection)}"
+                return Assessment(Verdict("cancelled", detail=detail), assessment.figures, keeps_engine=True)
+            check_path_is_free(lab, build, board, model)
     except UnusableBoardError:
         raise
     except BoardError as error:
@@ -60,23 +72,21 @@ def _checked_against_board(lab: Lab, build: Build, assessment: Assessment) -> As
     return assessment
 
 
-def _send_verdict(lab: Lab, build: Build, assessment: Assessment) -> Assessment:
+def _send_verdict(
+    lab: Lab, build: Build, assessment: Assessment, restart: dict[str, Any] | None = None
+) -> Assessment:
     verdict, figures = assessment.verdict, assessment.figures
+    request = protocol.Finalize(
+        job_id=build.id,
+        verdict=asdict(verdict)
+        | {"comparison": figures.comparison, "comparison_detail": figures.comparison_detail},
+        # A copied engine is still available from its source, and a trial's is not needed.
+        keep_product=assessment.keeps_engine and build.is_native and not build.trial,
+        has_application=has_application(lab, build.board_id),
+        restart=restart,
+    )
     try:
-        final = (
-            lab.link(build.board_id)
-            .agent()
-            .call(
-                protocol.Finalize(
-                    job_id=build.id,
-                    verdict=asdict(verdict)
-                    | {"comparison": figures.comparison, "comparison_detail": figures.comparison_detail},
-                    # A copied engine is still available from its source, and a trial's is not needed.
-                    keep_product=assessment.keeps_engine and build.is_native and not build.trial,
-                    has_application=has_application(lab, build.board_id),
-                )
-            )
-        )
+        final = sudo.call_asking_first(lab, lab.store.boards.get(build.board_id), request)
     except UnusableBoardError:
         raise
     except BoardError as error:

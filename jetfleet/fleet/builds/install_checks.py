@@ -1,19 +1,23 @@
 """Checks that an engine may be installed at its path. This runs before the build and before the install."""
 
 import posixpath
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from jetfleet.boards.board import Board
 from jetfleet.boards.replies.engines import Destination, InspectedEngine
 from jetfleet.boards.status import read_engine
 from jetfleet.builders.build_record import Build
 from jetfleet.builders.cache_keys import environment_key, platform_of, recipe, recipe_of
-from jetfleet.errors import BoardError
+from jetfleet.errors import BoardError, InputError, UnusableBoardError
+from jetfleet.fleet import sudo
 from jetfleet.fleet.lab import Lab
+from jetfleet.fleet.models.versions import version_for
+from jetfleet.fleet.parallel import partition_results
 from jetfleet.models.version import ModelVersion, Role
-from jetfleet.planning.assignments import assigned_paths, path_taken_text
+from jetfleet.planning.assignments import assigned_paths, destination, path_taken_text
 from jetfleet.planning.installed import is_newer_than_model, newer_engine_text
 from jetfleet.planning.lab_state import model_subject
+from jetfleet.planning.setup import boards_with_root_hooks
 from jetfleet.ssh.agent import protocol
 from jetfleet.store.store import Store
 
@@ -25,8 +29,8 @@ def has_other_stack(board: Board, key: str) -> bool:
 
 def check_path_is_free(lab: Lab, build: Build, board: Board, model: ModelVersion) -> None:
     """Raises an error if the install would replace another model's file, or a newer engine."""
-    store, path, plugins = lab.store, build.request.destination or "", model.files_as(Role.PLUGIN)
-    names = [file.name for file in plugins]
+    store, path, beside = lab.store, build.request.destination or "", model.files_beside_engine
+    names = [file.name for file in beside]
     inspected = (
         lab.link(board.id)
         .agent()
@@ -36,7 +40,13 @@ def check_path_is_free(lab: Lab, build: Build, board: Board, model: ModelVersion
     for other, other_path in _other_models(store, board, model):
         if other_path in (path, target):
             raise BoardError(path_taken_text(board.name, other.name, path))
-        for ours, theirs in ((a, b) for a in plugins for b in other.files_as(Role.PLUGIN)):
+        if other_path in (posixpath.join(folder, name) for name in names):
+            raise BoardError(
+                f"On {board.name}, a file of {model.name} would replace the engine of {other.name} at "
+                f"{other_path}. Rename that file, or put one engine in another folder.",
+                "library-conflict",
+            )
+        for ours, theirs in ((a, b) for a in beside for b in other.files_beside_engine):
             if (
                 ours.name == theirs.name
                 and ours.sha256 != theirs.sha256
@@ -44,7 +54,7 @@ def check_path_is_free(lab: Lab, build: Build, board: Board, model: ModelVersion
             ):
                 raise BoardError(
                     f"On {board.name}, {other.name} and {model.name} need different versions of {ours.name} "
-                    f"in {folder}. Give both models the same library, or put one engine in another folder.",
+                    f"in {folder}. Give both models the same file, or put one engine in another folder.",
                     "library-conflict",
                 )
     if not build.request.take_over:
@@ -54,17 +64,50 @@ def check_path_is_free(lab: Lab, build: Build, board: Board, model: ModelVersion
 
 def is_change_reverted(lab: Lab, build: Build, board: Board) -> bool:
     """Returns whether the model was changed back to the installed engine's recipe during the build."""
-    wanted = recipe(lab.store.models.named(build.model).resolve())
     engine = board.status.engines.get(build.request.destination or "")
-    if not (engine and engine.key) or has_other_stack(board, engine.key):
+    if build.request.is_rollback or not (engine and engine.key) or has_other_stack(board, engine.key):
+        return False
+    store = lab.store
+    try:
+        wanted = recipe(version_for(store, store.models.named(build.model), board).resolve())
+    except InputError:
         return False
     return recipe_of(engine.key) == wanted and recipe_of(build.key) != wanted
 
 
 def own_library_hashes(store: Store) -> list[str]:
-    """Returns the hashes of the plugin libraries of every version of every model."""
+    """Returns the hashes of the plugin libraries and companion files of every version of every model."""
     versions = store.models.every_version()
-    return sorted({file.sha256 for version in versions for file in version.files_as(Role.PLUGIN)})
+    return sorted({file.sha256 for version in versions for file in version.files_beside_engine})
+
+
+def boards_that_need_root(lab: Lab, boards: Sequence[Board], model: ModelVersion | None) -> list[Board]:
+    """Returns the boards on which a job needs root: for the application's commands, or to install `model`."""
+    with_hooks = boards_with_root_hooks(boards, lab.store.setups.all())
+    assignments = lab.store.assignments.all()
+
+    def is_roots(board: Board) -> bool:
+        path = destination(model, board, assignments) if model else "~/"
+        if engine := board.status.engines.get(path):
+            return engine.needs_root
+        request = protocol.InspectEngine(path=path, known=board.status.hashes)
+        return not path.startswith("~/") and lab.link(board.id).agent().call(request)["needs_root"]
+
+    # A board that does not answer is reported by its build.
+    answers, _ = partition_results([board for board in boards if board not in with_hooks], is_roots)
+    return [*with_hooks, *(board for board, answer in answers if answer)]
+
+
+def require_root_to_install(lab: Lab, board: Board, path: str) -> None:
+    """Raises an error, which says why root is needed, if sudo does not work on the board."""
+    try:
+        sudo.require_root(lab, board)
+    except UnusableBoardError:
+        raise
+    except BoardError as error:
+        raise type(error)(
+            f"Only root may write to {path} on {board.name}. {error}", "file-permission"
+        ) from None
 
 
 def check_can_replace(board_name: str, found: Destination) -> None:

@@ -14,6 +14,7 @@ from jetfleet.diagnosis.logs.levels import Level, LogLine
 from jetfleet.diagnosis.recurrence import Recurrence
 from jetfleet.diagnosis.verdict import Verdict
 from jetfleet.errors import BoardError
+from jetfleet.fleet.builds.application_failure import is_application_failure
 from jetfleet.fleet.builds.failure_context import judge_interruption, judge_job, uses_stock_plugins
 from jetfleet.fleet.builds.figures import measure
 from jetfleet.fleet.builds.job_files import fetch_job_file
@@ -59,7 +60,10 @@ def read_job_output(lab: Lab, build: Build, result: JobResult | None) -> JobOutp
     written = result["written"] if result else {}
     damaged = [name for name, file in written.items() if not _repair_copy(lab, build, name, **file)]
     reader = JobLogReader(lab.store.job_logs(build.id))
-    return JobOutput(reader.new_lines(), reader.new_samples(), "log" not in damaged)
+    lines = reader.new_lines()
+    # The lines that came after the job's result are about the application, and say nothing about the engine.
+    end = next((index for index, line in enumerate(lines) if is_application_failure(line)), None)
+    return JobOutput(lines[:end], reader.new_samples(), "log" not in damaged)
 
 
 def judge_build(lab: Lab, build: Build, output: JobOutput, status: JobStatus) -> Assessment:
@@ -145,7 +149,7 @@ def _verdict_of_job(lab: Lab, build: Build, output: JobOutput, result: JobResult
     if source and result["product"] and result["product"]["sha256"] != source.sha256:
         return Verdict("failed", "engine-corrupt", f"The engine was changed on the disk of {build.board}.")
     board = lab.store.boards.get(build.board_id)
-    model = lab.store.models.named(build.model, build.model_version)
+    model = lab.store.models.of_build(build)
     uses_plugins, model_format = uses_stock_plugins(model), model.network.format
     return judge_job(
         lab, board, output.log, output.samples, result, build.is_native, uses_plugins, model_format

@@ -23,6 +23,7 @@ from jetfleet.fleet.jobs.follow import poll_job
 from jetfleet.fleet.jobs.output_limit import OutputLimitError
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.models.assignments import check_build_paths_are_free
+from jetfleet.fleet.models.versions import version_for
 from jetfleet.messages.runs import build_title
 from jetfleet.models.version import ModelVersion, timing_only_text
 from jetfleet.planning.assignments import destination
@@ -57,16 +58,20 @@ def record_builds(
     run: Run | None = None,
 ) -> list[Build]:
     """Adds a build for each board to the store. If an identical build is under way, it returns that one."""
-    if model.timing_only and not trial:
-        raise InputError(timing_only_text(model))
+    versions = [version_for(lab.store, model, board) for board in boards]
     if not trial:
+        if timing_only := next((each for each in versions if each.timing_only), None):
+            raise InputError(timing_only_text(timing_only))
         check_build_paths_are_free(lab.store, model, boards)
     assignments, builds = lab.store.assignments.all(), []
     run = run or Run(build_title([model.name], (board.name for board in boards), trial))
     # Lists show the newest build first, so the first board's build is created last.
-    for board in reversed(boards):
-        request = Request(None if trial else destination(model, board, assignments), take_over, run=run)
-        builds.append(lab.store.builds.open(board, model, request))
+    current = lab.store.models.named(model.name)
+    for board, version in zip(reversed(boards), reversed(versions), strict=True):
+        path = None if trial else destination(current, board, assignments)
+        builds.append(
+            lab.store.builds.open(board, version, Request(path, take_over, run=run, is_forced=not trial))
+        )
     return builds[::-1]
 
 
@@ -91,10 +96,11 @@ def cancel_build(lab: Lab, build_id: str) -> Build:
     return advance(lab, build_id, Until.ENDED, timeout_s=0)
 
 
-def advance(lab: Lab, build_id: str, until: Until, timeout_s: float) -> Build:
+def advance(lab: Lab, build_id: str, until: Until, timeout_s: float, may_restart: bool = False) -> Build:
     """Starts or continues a build until it reaches `until`, and returns it.
 
-    Raises OfflineError if the board is unreachable for `timeout_s`. The build then stays active.
+    Raises OfflineError if the board is unreachable for `timeout_s`. The build then stays active. Only a
+    caller that waits for the end restarts the application, unless `may_restart` allows that too.
     """
     backoff = Backoff(lab.closing, timeout_s)
     phase = ""
@@ -111,7 +117,7 @@ def advance(lab: Lab, build_id: str, until: Until, timeout_s: float) -> Build:
                 break
             else:
                 known_phase = phase
-                phase, is_caught_up = _follow(lab, build, known_phase, until is Until.ENDED)
+                phase, is_caught_up = _follow(lab, build, known_phase, until is Until.ENDED, may_restart)
                 if not known_phase:
                     lab.publish(Activity(build_id, None))
                 if is_caught_up and until is Until.CAUGHT_UP:
@@ -150,11 +156,12 @@ def _start(lab: Lab, build_id: str) -> None:
             start_build(lab, build)
 
 
-def _follow(lab: Lab, build: Build, known_phase: str, is_waiting: bool) -> tuple[str, bool]:
+def _follow(
+    lab: Lab, build: Build, known_phase: str, is_waiting: bool, may_restart: bool
+) -> tuple[str, bool]:
     """Downloads the job's new output, and finishes the build if the job has ended.
 
-    Returns the job's phase, and whether the desktop has all of its output so far. Only a caller that is
-    waiting for the build may restart the application, because the other callers only display the build.
+    Returns the job's phase, and whether the desktop has all of its output so far.
     """
     agent, wait_s = lab.link(build.board_id).agent(), _LONG_POLL_S if is_waiting else 0
     if build.cancel_requested:
@@ -170,5 +177,5 @@ def _follow(lab: Lab, build: Build, known_phase: str, is_waiting: bool) -> tuple
             lab.store.builds.update(build.id, state=phase, started_at=time.time())
         return phase, new_bytes < _CAUGHT_UP_BYTES
     if not new_bytes:
-        finish_build(lab, build, status, may_restart=is_waiting)
+        finish_build(lab, build, status, may_restart or is_waiting)
     return phase, not new_bytes

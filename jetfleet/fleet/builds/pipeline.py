@@ -25,9 +25,12 @@ from jetfleet.fleet.builds.compare import compare_with_reference
 from jetfleet.fleet.builds.install import install_if_passed
 from jetfleet.fleet.builds.judge import judge_build, read_job_output
 from jetfleet.fleet.builds.record import prune_after, record_failure, record_outcome
+from jetfleet.fleet.builds.restart_app import application_after_job, has_application, has_health_command
 from jetfleet.fleet.builds.run import cancel_if_superseded, queue_job
 from jetfleet.fleet.builds.send import BuildCancelledError, send_files
+from jetfleet.fleet.builds.twin_wait import after_twins_build
 from jetfleet.fleet.events import Activity
+from jetfleet.fleet.jobs.follow import poll_job
 from jetfleet.fleet.lab import Lab
 
 
@@ -35,6 +38,9 @@ def start_build(lab: Lab, build: Build) -> None:
     """Checks the build, uploads its files and queues its job. If a stage fails, the build fails."""
     try:
         cancel_if_superseded(lab, build)
+        if not (ready := after_twins_build(lab, build)):
+            return
+        build = ready
         _log_stage(build, "check")
         checked = check_build(lab, build)
         _log_stage(build, "send")
@@ -58,11 +64,13 @@ def finish_build(lab: Lab, build: Build, status: JobStatus, may_restart: bool) -
 
     Call this after the job's whole log has been downloaded. It is safe to call it again, from any process,
     because the board keeps the first verdict. With `may_restart`, it also restarts an application that
-    has not loaded its new engine.
+    has not loaded its new engine. Without it, an engine that needs a health check is left uninstalled.
     """
     result = status["result"]
     with lab.store.job_logs(build.id).finalize_lock():
         if not lab.store.builds.get(build.id).is_active:
+            return
+        if not may_restart and _needs_restart_to_finish(lab, build, status):
             return
         output = read_job_output(lab, build, result)
         _log_stage(build, "judge")
@@ -75,12 +83,33 @@ def finish_build(lab: Lab, build: Build, status: JobStatus, may_restart: bool) -
             _log_stage(build, "install" if assessment.has_passed else "tell the board of the failure")
             if assessment.has_passed and not build.trial:
                 lab.publish(Activity(build.id, "Installing"))
-            assessment = install_if_passed(lab, build, assessment)
+            assessment = install_if_passed(lab, build, assessment, may_restart)
         if status["phase"] == "awaiting-verdict":
             # The job still has to start the application. This function is called again after that.
             return
-        record_outcome(lab, build, assessment, output, status, may_restart)
+        is_with_application = has_application(lab, build.board_id)
+        if is_with_application and _catch_up(lab, build)["phase"] == "running":
+            # Another job is trying the application with the new engine, and the build waits for the result.
+            return
+        application = application_after_job(lab, build, status, may_restart)
+        undone = _catch_up(lab, build)["undone"] if is_with_application else None
+        record_outcome(lab, build, assessment, output, result, application, undone)
     prune_after(lab, build)
+
+
+def _needs_restart_to_finish(lab: Lab, build: Build, status: JobStatus) -> bool:
+    """Returns whether the job's engine may be installed only together with a check of the application."""
+    has_engine = status["phase"] == "ended" and status["result"] and status["result"]["product"]
+    is_open = has_engine and not (status["has_verdict"] or build.trial or build.cancel_requested)
+    return bool(is_open) and has_health_command(lab, build.board_id)
+
+
+def _catch_up(lab: Lab, build: Build) -> JobStatus:
+    """Downloads what a restart of the application has added to the job's log. Returns the job's status."""
+    while True:
+        status, new_bytes = poll_job(lab.link(build.board_id).agent(), build.id, lab.store.job_logs(build.id))
+        if not new_bytes:
+            return status
 
 
 def _log_stage(build: Build, stage: str) -> None:

@@ -5,21 +5,24 @@ from dataclasses import asdict, replace
 from typing import Any
 
 from jetfleet.app_log import ignoring, log
-from jetfleet.boards.replies.jobs import JobAttempt, JobResult, JobStatus
+from jetfleet.boards.replies.jobs import JobAttempt, JobResult, Undone
 from jetfleet.boards.replies.values import FileIdentity
-from jetfleet.builders.build_record import APPLICATION_FAILED, Build
+from jetfleet.builders.build_record import APPLICATION_FAILED, UNDONE, Build
 from jetfleet.builders.workspace import workspace_of
 from jetfleet.diagnosis.logs.levels import LogLine
 from jetfleet.diagnosis.recurrence import Recurrence
 from jetfleet.diagnosis.verdict import BUILDING_STEPS, Verdict
 from jetfleet.errors import BoardError, InputError
+from jetfleet.fleet.builds.application_failure import undone_fields, with_diagnosis
 from jetfleet.fleet.builds.judge import Assessment, JobOutput, failure_of
-from jetfleet.fleet.builds.restart_app import ApplicationOutcome, application_after_job
+from jetfleet.fleet.builds.rejections import note_install
+from jetfleet.fleet.builds.restart_app import ApplicationOutcome
 from jetfleet.fleet.files.engine_cache import cache_products
 from jetfleet.fleet.files.prune import prune_board, prune_cache
 from jetfleet.fleet.files.repair import REPLACE_DAMAGED_FILE
-from jetfleet.fleet.jobs.log_reader import TimedSample
+from jetfleet.fleet.jobs.log_reader import JobLogReader, TimedSample
 from jetfleet.fleet.lab import Lab
+from jetfleet.messages.boards_and_builds import join_sentences
 from jetfleet.planning.application import ApplicationState, down_fix
 from jetfleet.text import printable
 
@@ -44,17 +47,24 @@ def record_failure(lab: Lab, build: Build, error: BoardError | InputError) -> No
 
 
 def record_outcome(
-    lab: Lab, build: Build, assessment: Assessment, output: JobOutput, status: JobStatus, may_restart: bool
+    lab: Lab,
+    build: Build,
+    assessment: Assessment,
+    output: JobOutput,
+    result: JobResult | None,
+    application: ApplicationOutcome,
+    undone: Undone | None,
 ) -> None:
     """Stores the verdict, the figures and the application's state, and caches what the job made."""
-    verdict, result, source = assessment.verdict, status["result"], build.request.source
+    verdict, source = assessment.verdict, build.request.source
     values = asdict(verdict) | _job_fields(build, output.log, output.samples, result)
-    values |= _application_fields(build, assessment, application_after_job(lab, build, status, may_restart))
+    values |= _application_fields(lab, build, assessment, application, undone)
     if result and result["product"] and (assessment.has_passed or assessment.keeps_engine):
         values |= _engine_fields(build, result, result["product"])
-        if assessment.has_passed:
+        if assessment.has_passed and values["application"] != UNDONE:
             cache_products(lab, build, result, result["product"], values["reduced_workspace_mb"])
             _note_latency(lab, build, verdict)
+            note_install(lab, build)
         else:
             # The next plan has to know that the board keeps the engine.
             lab.link(build.board_id).scan()
@@ -96,7 +106,7 @@ def _save(lab: Lab, build: Build, values: dict[str, Any]) -> None:
 
 
 def _application_fields(
-    build: Build, assessment: Assessment, application: ApplicationOutcome
+    lab: Lab, build: Build, assessment: Assessment, application: ApplicationOutcome, undone: Undone | None
 ) -> dict[str, Any]:
     """Returns the build's fields that depend on the application. If it failed, the build fails too."""
     verdict, replaces_nothing = assessment.verdict, build.trial or assessment.is_first_install
@@ -106,12 +116,17 @@ def _application_fields(
         "application": application.state,
         "restart_needed": needs_restart if application.state else has_new_engine,
     }
-    if application.problem and verdict.state == "ready":
+    if (application.problem or undone) and verdict.state == "ready":
+        board = lab.store.boards.get(build.board_id)
         values |= {"state": "failed", "cause": APPLICATION_FAILED, "recurs": Recurrence.NEVER}
-        values |= {
-            "detail": " ".join(filter(None, [application.problem, verdict.detail])),
-            "fix": down_fix(build.board),
-        }
+        if undone and not undone["error"]:
+            values |= {"application": UNDONE, "restart_needed": False}
+            values |= undone_fields(build, board, undone, application.problem)
+        else:
+            stuck = undone and f"The earlier engine could not be put back: {undone['error']}."
+            detail = join_sentences(application.problem, stuck or None, verdict.detail)
+            values |= {"detail": detail, "fix": down_fix(build.board)}
+        values = with_diagnosis(values, board, JobLogReader(lab.store.job_logs(build.id)).new_lines())
     elif application.problem:
         values["detail"] = " ".join(filter(None, [verdict.detail, application.problem]))
     return values

@@ -1,7 +1,8 @@
 """Restarts a board's application after an install, and finds out its state after a job."""
 
 import uuid
-from dataclasses import dataclass
+from dataclasses import asdict, dataclass
+from typing import Any
 
 from jetfleet.boards.board import Board
 from jetfleet.boards.replies.jobs import JobResult, JobStatus, Resumed
@@ -11,12 +12,14 @@ from jetfleet.builders.job import Job
 from jetfleet.errors import BoardError, UnusableBoardError
 from jetfleet.fleet.events import Notice
 from jetfleet.fleet.jobs.auxiliary import run_auxiliary_job
+from jetfleet.fleet.jobs.start import with_metadata
 from jetfleet.fleet.lab import Lab
 from jetfleet.planning.application import ApplicationState, application_state, down_text, is_restart_due
 from jetfleet.planning.setup import APPLICATION, DESKTOP, Setup, setup_of
 
 # A restart that is queued for longer is behind a build. It will run later, without the desktop.
 _QUEUE_TIMEOUT_S = 2
+_RESTART_LABEL = "a restart of the application"
 
 
 @dataclass(frozen=True)
@@ -28,6 +31,20 @@ class ApplicationOutcome:
 
 def has_application(lab: Lab, board_id: str | None) -> bool:
     return bool(_board_and_setup(lab, board_id)[1].start_command)
+
+
+def has_health_command(lab: Lab, board_id: str | None) -> bool:
+    setup = _board_and_setup(lab, board_id)[1]
+    return bool(setup.start_command and setup.health_command)
+
+
+def restart_after_install(lab: Lab, board_id: str | None) -> dict[str, Any] | None:
+    """Returns the job with which a board loads newly installed files. Returns None if it must not run one."""
+    board, setup = _board_and_setup(lab, board_id)
+    if not setup.start_command or setup.why_hooks_may_not_run(board.name):
+        return None
+    job = asdict(Job([])) | {"only_for_new_files": True}
+    return with_metadata(lab, board, job, _RESTART_LABEL, _application_pause(setup))
 
 
 def application_after_job(lab: Lab, build: Build, status: JobStatus, may_restart: bool) -> ApplicationOutcome:
@@ -49,10 +66,11 @@ def application_after_job(lab: Lab, build: Build, status: JobStatus, may_restart
     if (
         may_restart
         and not setup.why_hooks_may_not_run(board.name)
-        and (record.get("has_new_files") or is_start_unseen)
+        and (record.get("has_new_files") or record.get("is_left_stopped") or is_start_unseen)
     ):
         return restart_application(lab, build.board_id, is_due=is_start_unseen and not record)
-    if failure or (is_start_unseen and not record):
+    # A later restart has the last word, unless the board could not record this one.
+    if (failure and (not record or record["is_left_stopped"])) or (is_start_unseen and not record):
         return ApplicationOutcome(ApplicationState.DOWN, down_text(build.board, failure))
     return _from_last_scan(board, setup)
 
@@ -99,14 +117,17 @@ def _run_restart_job(lab: Lab, board: Board, setup: Setup) -> FailedCommand | No
     """
     if problem := setup.why_hooks_may_not_run(board.name):
         raise BoardError(problem)
-    pauses = [pause for pause in setup.stop_start_hooks() if pause["subject"] == APPLICATION]
-    job_id, label = f"restart-{uuid.uuid4()}", "a restart of the application"
-    outcome = run_auxiliary_job(lab, board, job_id, Job([]), label, pauses, _QUEUE_TIMEOUT_S)
+    job_id, pauses = f"restart-{uuid.uuid4()}", _application_pause(setup)
+    outcome = run_auxiliary_job(lab, board, job_id, Job([]), _RESTART_LABEL, pauses, _QUEUE_TIMEOUT_S)
     if outcome.is_queued:
         return None
     if not (resumed := _resumed(outcome.result)):
         raise BoardError("The restart job ended early. Check the board's free disk space.")
     return resumed.get("failures", {}).get(APPLICATION)
+
+
+def _application_pause(setup: Setup) -> list[dict[str, Any]]:
+    return [pause for pause in setup.stop_start_hooks() if pause["subject"] == APPLICATION]
 
 
 def _resumed(result: JobResult | None) -> Resumed | None:

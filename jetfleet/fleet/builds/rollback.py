@@ -1,69 +1,84 @@
-"""Rolls back to an engine that an install replaced. The engine is tested again before it is installed."""
+"""Rolls a board back to an earlier engine. The engine is tested again before it is installed."""
 
-from jetfleet.boards.board import Board
-from jetfleet.boards.status import read_engine
-from jetfleet.builders.build_record import Build, ExistingEngine, Request, Run
-from jetfleet.builders.cache_keys import engine_key
+from collections.abc import Sequence
+
+from jetfleet.builders.build_record import Build, Request, Run
+from jetfleet.builders.cache_keys import recipe
+from jetfleet.builders.rejection import Grounds, Rejection, new_rejection
 from jetfleet.errors import BoardError
+from jetfleet.fleet.builds.earlier_engines import EarlierEngine, WayBack
 from jetfleet.fleet.builds.validate import validate_engine, validate_model
+from jetfleet.fleet.files.engine_cache import fetch
 from jetfleet.fleet.lab import Lab
 from jetfleet.messages.runs import rollback_title
-from jetfleet.models.version import ModelVersion
-from jetfleet.planning.approved_code import made_from
-from jetfleet.planning.assignments import destination
-from jetfleet.planning.build_history import cached_earlier_engine
-from jetfleet.ssh.agent import protocol
+from jetfleet.text import command_text
 
 
-def kept_engines(lab: Lab, model: ModelVersion, board: Board) -> list[ExistingEngine]:
-    """Returns the engines that a rollback can choose from, most recently replaced first.
+def already_back(ways: Sequence[WayBack], version: int | None) -> list[WayBack]:
+    """Returns the boards that a rollback of all these boards leaves as they are.
 
-    The last one may come from the cache, if the board has lost it, for example in a reflash.
+    They have the version that was asked for, or they went back earlier than the others.
     """
-    link, path = lab.link(board.id), destination(model, board, lab.store.assignments.all())
-    inspected = link.agent().call(protocol.InspectEngine(path=path, known=link.scan().status.hashes))
-    in_place = read_engine(inspected).sha256
-    installs = {build.id: build for build in lab.store.builds.installs(board.id, model.name)}
-    on_board = []
-    for kept in inspected["kept"]:
-        if kept["sha256"] != in_place:
-            build = installs.get(kept["job"] or "")
-            engine = ExistingEngine(
-                kept["sha256"],
-                kept["size"],
-                kept["key"],
-                model_version=build.engine_version if build else None,
-                reduced_workspace_mb=build.reduced_workspace_mb if build else None,
-                kept_path=kept["path"],
-            )
-            on_board.append(engine)
-    last = next(iter(installs.values()), None)
-    cached = last and cached_earlier_engine(
-        lab.store.cache.all(), last, engine_key(model.resolve(), lab.store.boards.get(board.id).host)
-    )
-    if cached and cached.sha256 not in [in_place, *(each.sha256 for each in on_board)]:
-        return [*on_board, cached]
-    return on_board
+    if version is not None:
+        return [way for way in ways if way.installed and way.installed.number == version]
+    newest = max((way.position for way in ways), default=0)
+    return [way for way in ways if way.is_held_back and way.position < newest]
 
 
 def record_rollback(
     lab: Lab,
-    model: ModelVersion,
-    board: Board,
+    way: WayBack,
     hash_start: str = "",
+    version: int | None = None,
     take_over: bool = False,
     run: Run | None = None,
 ) -> Build:
-    """Adds a build that installs the most recently replaced engine whose hash starts with `hash_start`."""
-    chosen = [each for each in kept_engines(lab, model, board) if each.sha256.startswith(hash_start.lower())]
-    if not chosen:
-        which = f"with the hash {hash_start} " if hash_start else ""
-        raise BoardError(f"{board.name} keeps no earlier engine of {model.name} {which}to roll back to.")
-    path = destination(model, board, lab.store.assignments.all())
+    """Adds a build that installs an earlier engine: that of `version`, that of the hash, or the default."""
+    earlier, board = _chosen(way, hash_start.lower(), version), way.board
+    model = earlier.model or way.wanted
     run = run or Run(rollback_title([model.name]))
-    request = Request(path, take_over, source=chosen[0], is_rollback=True, run=run)
+    rejects = _rejections(way, earlier, lab.store.database.now())
+    request = Request(way.path, take_over, source=earlier.source, is_rollback=True, run=run, rejects=rejects)
     # The check stage repeats these checks. An error here avoids recording a failed build.
-    version = made_from(chosen[0], lab.store.models.versions(model.name)) or model
-    validate_model(lab.store, version)
-    validate_engine(lab.store, lab.link(board.id).agent(), version, request)
-    return lab.store.builds.open(lab.store.boards.get(board.id), model, request)
+    validate_model(lab.store, model)
+    validate_engine(lab.store, lab.link(board.id).agent(), model, request)
+    if earlier.twin and earlier.twin_path and earlier.source:
+        fetch(lab, earlier.twin.id, earlier.twin_path, earlier.source.key or "", earlier.source)
+    return lab.store.builds.open(board, model, request)
+
+
+def _chosen(way: WayBack, hash_start: str, version: int | None) -> EarlierEngine:
+    name, board = way.wanted.name, way.board.name
+    choices = way.choices if hash_start or version is not None else [*filter(None, [way.default])]
+    for each in choices:
+        has_hash = (each.source.sha256 if each.source else "").startswith(hash_start)
+        if has_hash and (version is None or version in each.numbers):
+            return each
+    listing = f"{command_text('rollback', name, board, '--list')} shows the choices."
+    if version is not None and not hash_start:
+        if version >= way.position:
+            has = f"has version {way.installed.number}" if way.installed else "has never had it"
+            forward = command_text("model", "promote", name, "--version", str(version))
+            raise BoardError(
+                f"A rollback only goes back, so it cannot put version {version} of {name} on {board}, which "
+                f"{has}. To go forward, run {forward} and sync."
+            )
+        raise BoardError(
+            f"Version {version} of {name} has the same engine and files as {board} has now, or does not fit "
+            f"the board's options. {listing}"
+        )
+    if hash_start:
+        raise BoardError(f"{board} has no earlier engine of {name} with the hash {hash_start}. {listing}")
+    if way.choices:
+        raise BoardError(f"Every earlier version of {name} has been rejected on {board}. {listing}")
+    raise BoardError(f"{board} has no earlier engine of {name} to roll back to.")
+
+
+def _rejections(way: WayBack, earlier: EarlierEngine, now: float) -> list[Rejection]:
+    """Rejects all that the rollback passes over, so that no sync puts it on the board or its twins."""
+    restored = recipe(earlier.model.resolve()) if earlier.model else None
+    return [
+        # If only the companion files differ, the engine itself is not what is bad.
+        new_rejection(Grounds.ROLLBACK, bad, now, way.board, recipe(bad.resolve()) != restored)
+        for bad in way.passed_over(earlier)
+    ]

@@ -6,15 +6,19 @@ from typing import Any
 
 from jetfleet.app_log import log
 from jetfleet.builders.build_record import Build, SubmitState
+from jetfleet.builders.cache_keys import companions_key
 from jetfleet.builders.job import Job
 from jetfleet.fleet.builds.check import CheckedBuild
 from jetfleet.fleet.builds.install_checks import own_library_hashes
+from jetfleet.fleet.builds.rejections import may_be_undone, rejections_if_unhealthy
 from jetfleet.fleet.builds.send import BuildCancelledError
 from jetfleet.fleet.jobs.follow import poll_job
 from jetfleet.fleet.jobs.start import start_job
 from jetfleet.fleet.lab import Lab
+from jetfleet.models.version import Role, VersionState
 from jetfleet.planning.build_history import room_mb
 from jetfleet.planning.lab_state import model_subject, options_subject
+from jetfleet.planning.version_choice import content_key
 
 
 def queue_job(lab: Lab, build: Build, checked: CheckedBuild, job: Job) -> None:
@@ -79,6 +83,13 @@ def cancel_if_superseded(lab: Lab, build: Build) -> None:
 
 def _install_instructions(lab: Lab, build: Build, checked: CheckedBuild) -> dict[str, Any]:
     """Returns the part of the job that tells the board where and how to install the engine."""
+    store, model = lab.store, checked.model
+    is_canary = model and model.state == VersionState.CANARY
+    if_unhealthy = (
+        rejections_if_unhealthy(store, build, checked.board, model)
+        if model and checked.setup.start_command and not build.trial
+        else []
+    )
     return {
         "engine_path": checked.engine_path,
         "key": build.engine_key,
@@ -89,6 +100,12 @@ def _install_instructions(lab: Lab, build: Build, checked: CheckedBuild) -> dict
         "check": checked.check_key,
         "libraries": checked.libraries,
         "own_libraries": own_library_hashes(lab.store) if checked.libraries else [],
+        "companions": [file.name for file in model.files_as(Role.COMPANION)] if model else None,
+        "companions_key": companions_key(model) if model else None,
+        "canary_of": content_key(store.models.named(build.model)) if is_canary else None,
+        "rejects": [*map(asdict, build.request.rejects)],
+        "rejects_if_unhealthy": [*map(asdict, if_unhealthy)],
+        "may_be_undone": may_be_undone(build, checked.board),
     }
 
 

@@ -6,6 +6,7 @@ They come from the database, which any member of a team can edit.
 from jetfleet.builders.build_record import Request
 from jetfleet.builders.registry import usual_builder
 from jetfleet.errors import BoardError
+from jetfleet.models.code import engine_is_code
 from jetfleet.models.version import ModelVersion, Role
 from jetfleet.planning.engine_paths import checked_engine_path, is_named_as_engine
 from jetfleet.ssh.agent import protocol
@@ -34,8 +35,7 @@ def validate_model(store: Store, model: ModelVersion) -> None:
         # LD_PRELOAD would split such a name, and load a different library.
         if set(file.name) & set(" :/"):
             raise BoardError(str(edited_error(file.name, "the name of a plugin library")))
-    is_newest = model.number == store.models.named(model.name).number
-    if problem := store.code_approvals.read().objection(model, is_newest):
+    if problem := store.code_approvals.read().objection(model):
         raise ApprovalNeededError(problem, model)
 
 
@@ -73,3 +73,14 @@ def validate_destination(agent: AgentClient, path: str) -> None:
                 f"{path} on {agent.board} is a script or a text file, not an engine. Choose another engine "
                 "path, or move that file."
             )
+
+
+def validate_root_install(model: ModelVersion, board_name: str, path: str) -> None:
+    """Refuses to write as root to a file that is not named as an engine, unless it is approved code."""
+    if not (is_named_as_engine(path) or engine_is_code(model)):
+        raise BoardError(
+            f"Only root may write to {path} on {board_name}, and jetfleet installs as root only to a name "
+            "that "
+            "ends with .engine, .plan or .trt. Choose such a name, or let the account write to the folder.",
+            "file-permission",
+        )

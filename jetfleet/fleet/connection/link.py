@@ -12,10 +12,11 @@ from jetfleet.boards.board import Board
 from jetfleet.boards.facts import Inventory, read_inventory
 from jetfleet.boards.replies.readings import ScanQuestions
 from jetfleet.builders.registry import questions
+from jetfleet.builders.rejection import Rejection
 from jetfleet.errors import DifferentBoardError, HostKeyChangedError, OfflineError, UnusableBoardError
 from jetfleet.fleet.connection.login import Answers, Authenticator
 from jetfleet.fleet.connection.relocate import Finder
-from jetfleet.planning.assignments import assigned_paths
+from jetfleet.planning.assignments import assigned_paths, with_assigned_variants
 from jetfleet.ssh.agent import protocol
 from jetfleet.ssh.agent.client import AgentClient
 from jetfleet.store.store import Store
@@ -44,12 +45,17 @@ def ask_inventory(store: Store, agent: AgentClient, board: Board, rereads: bool 
     revision, now = store.database.revision(), time.time()
     rereads = rereads or abs(now - board.status.hashed_at) > _REREAD_EVERY_S
     known, hashed_at = ({}, now) if rereads else (board.status.hashes, board.status.hashed_at)
-    models = store.models.all()
-    paths = [*assigned_paths(board, models, store.assignments.of(board)).values()]
-    scan_questions = cast(ScanQuestions, questions(model.resolve() for model in models))
+    models, assignments = store.models.all(), store.assignments.of(board)
+    paths = [*assigned_paths(board, models, assignments).values()]
+    in_use = with_assigned_variants([*models, *store.models.canaries()], assignments)
+    scan_questions = cast(ScanQuestions, questions(model.resolve() for model in in_use))
     request = protocol.Facts(paths, known, lab=store.lab_id, **scan_questions)
     inventory = read_inventory(agent.call(request))
     return replace(inventory, status=replace(inventory.status, revision=revision, hashed_at=hashed_at))
+
+
+def rejections_in(inventory: Inventory) -> list[Rejection]:
+    return [Rejection(**each) for each in inventory.rejections]
 
 
 class BoardLink:
@@ -202,6 +208,8 @@ class BoardLink:
             raise different_board_error(board, shown)
         # If the serial number cannot be read this time, keep the known one for later comparisons.
         self._inventory = replace(inventory, hardware=replace(inventory.hardware, serial=shown or known))
+        # These come first, so that no plan sees an undone install without its rejection.
+        self._store.rejections.add(rejections_in(inventory))
         self._store.boards.record_seen(board.id, self._inventory)
 
 

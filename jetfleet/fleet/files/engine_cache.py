@@ -8,7 +8,7 @@ from jetfleet.app_log import log
 from jetfleet.boards.replies.jobs import JobResult
 from jetfleet.boards.replies.values import FileIdentity
 from jetfleet.builders.build_record import Build, ExistingEngine
-from jetfleet.builders.cache_keys import cache_key, kept_key
+from jetfleet.builders.cache_keys import cache_key, kept_key, recipe_of
 from jetfleet.builders.job import CANDIDATE
 from jetfleet.errors import BoardError, OfflineError, describe
 from jetfleet.fleet.events import Activity, Notice
@@ -48,10 +48,14 @@ def cache_products(
     would_be_worse = cached and reduced_workspace_mb and not cached.reduced_workspace_mb
     # A copied engine is missing from the cache if its first check did not finish.
     is_wanted = not would_be_worse if build.is_native else not (cached or build.request.is_recheck)
+    key = build.key if is_wanted and build.engine_key == build.key else None
+    if build.request.is_rollback and build.engine_key != build.key:
+        # It is from another power mode, or of no known version. A sync restores it after a reflash.
+        is_of_version = recipe_of(build.engine_key or "") == recipe_of(build.key)
+        key = build.engine_key if is_of_version else kept_key(engine.sha256)
     try:
-        if build.engine_path and (build.request.is_rollback or (is_wanted and build.engine_key == build.key)):
+        if build.engine_path and key:
             lab.publish(Activity(build.id, "Fetching the engine into the cache"))
-            key = kept_key(engine.sha256) if build.request.is_rollback else build.key
             fetch(lab, build.board_id, build.engine_path, key, engine)
         for file, name in result["caches"].items():
             if made := result["files"].get(file):
@@ -67,7 +71,7 @@ def cache_products(
 def _approve_own_engine(store: Store, build: Build, sha256: str) -> None:
     """Approves an engine that contains executable code, if this computer requested its build."""
     is_own = build.is_native and build.request.desktop == store.database.desktop
-    if is_own and engine_is_code(store.models.named(build.model, build.model_version)):
+    if is_own and engine_is_code(store.models.of_build(build)):
         store.code_approvals.add([sha256])
 
 

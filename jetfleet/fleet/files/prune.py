@@ -21,7 +21,7 @@ def prune_board(lab: Lab, board_id: str | None, is_short_of_disk: bool = False) 
     store = lab.store
     active = store.builds.active_on(board_id)
     file_sets = [
-        *(model.file_set for model in store.models.all()),
+        *(each for model in store.versions_in_use() for each in (model.file_set, model.companion_file_set)),
         *(file.file_set for setup in store.setups.all().values() for file in setup.stored_files),
     ]
     lab.link(board_id).agent().call(

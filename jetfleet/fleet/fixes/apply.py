@@ -12,6 +12,8 @@ from jetfleet.fleet.boards.run_and_reboot import run_on_boards
 from jetfleet.fleet.builds.lifecycle import record_builds
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.models.add_remove import add_model
+from jetfleet.fleet.models.assignments import assign
+from jetfleet.fleet.models.new_version import Release
 from jetfleet.fleet.parallel import partition_results
 from jetfleet.fleet.setup.edit import SetupEdit, apply_edit, check_possible, preview_edit, save_edit
 from jetfleet.planning.board_fixes import PLUGIN_LIBRARY, Fix
@@ -47,8 +49,13 @@ def apply_fix(lab: Lab, fix: Fix, archives: Mapping[str, Path]) -> Retry:
     problems: dict[str, str] = {}
     # This is asked first, because after the change nothing shows any more which twins shared the failure.
     waiting = _held_back(lab.store.state(), fix.builds)
-    if fix.options:
-        add_model(lab.store, None, fix.builds[0].model, fix.options, keys=lab.model_keys)
+    if fix.options and fix.assignment_places:
+        assign(lab.store, fix.builds[0].model, fix.assignment_places, options=fix.options)
+    elif fix.options:
+        canary = lab.store.models.named(fix.builds[0].model, fix.builds[0].model_version).canary_targets
+        add_model(
+            lab.store, None, fix.builds[0].model, fix.options, keys=lab.model_keys, release=Release(canary)
+        )
     elif fix.needs_root:
         _, errors = partition_results(fix.boards, lambda board: _change_board(lab, fix, board, archives))
         problems = {board.id: str(error) for board, error in errors}
@@ -103,7 +110,10 @@ def _force(lab: Lab, state: LabState, builds: Sequence[Build], run: Run) -> list
 
 
 def _repeat(lab: Lab, build: Build, run: Run) -> Build:
-    board, model = lab.store.boards.get(build.board_id), lab.store.models.named(build.model)
+    board = lab.store.boards.get(build.board_id)
     if build.request.is_rollback:
+        model = lab.store.models.of_build(build)
         return lab.store.builds.open(board, model, replace(build.request, run=run, stops_run=False))
-    return record_builds(lab, model, [board], build.trial, build.request.take_over, run)[0]
+    return record_builds(
+        lab, lab.store.models.named(build.model), [board], build.trial, build.request.take_over, run
+    )[0]

@@ -23,10 +23,21 @@ def start_job(
     pauses: list[dict[str, Any]],
     secret: str = "",
 ) -> None:
-    """Queues the job, with the metadata that every job has."""
+    """Queues the job."""
+    request = protocol.StartJob(job_id, with_metadata(lab, board, job, label, pauses), secret)
+    # Without such a command, the job still needs root if it may have to undo an install in root's folder.
+    send = sudo.call if needs_root(pauses) else sudo.call_asking_first
+    if send(lab, board, request):
+        report_lingering(lab, board)
+
+
+def with_metadata(
+    lab: Lab, board: Board, job: dict[str, Any], label: str, pauses: list[dict[str, Any]]
+) -> dict[str, Any]:
+    """Returns the job with the entries that every job has."""
     # The job runs this tool, so its path comes from the board. A teammate can edit the database.
     tegrastats = lab.link(board.id).last_inventory().status.tools.get("tegrastats")
-    metadata = {
+    return job | {
         "lab": lab.store.lab_id,
         "owner": f"{getpass.getuser()}@{socket.gethostname()}",
         "label": label,
@@ -34,5 +45,3 @@ def start_job(
         "pauses": pauses,
         "monitor": [tegrastats, "--interval", str(_SAMPLE_EVERY_MS)] if tegrastats else None,
     }
-    if sudo.call(lab, board, protocol.StartJob(job_id, job | metadata, secret), needs_root(pauses)):
-        report_lingering(lab, board)

@@ -1,6 +1,6 @@
 """Adds a model or a new version of it to the lab, and removes a model."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
 from io import BytesIO
@@ -13,24 +13,32 @@ from jetfleet.errors import InputError
 from jetfleet.fleet.losses import Contents, losses_between
 from jetfleet.fleet.model_keys import ModelKeys
 from jetfleet.fleet.models.calibration import cache_notes, check_cache_names, with_builder_for_cache
+from jetfleet.fleet.models.companions import check_labels, store_companions
 from jetfleet.fleet.models.layer_names import layer_name_notes
 from jetfleet.fleet.models.mean_image import mean_image_path, store_mean_image
-from jetfleet.models.code import NEO_ARCHIVE, PLUGIN_LIBRARY, code_in
+from jetfleet.fleet.models.new_version import (
+    Release,
+    Saved,
+    save_version,
+    unassigned_canary_note,
+    version_to_follow,
+)
+from jetfleet.models.code import COMPANION_FILE, NEO_ARCHIVE, PLUGIN_LIBRARY, code_in
 from jetfleet.models.formats.calibration_cache import read_calibration
+from jetfleet.models.formats.deepstream import NvinferConfig
 from jetfleet.models.formats.detect import inspect_model
 from jetfleet.models.inputs.sample_files import find_samples, holds_samples, pack_samples
 from jetfleet.models.network import CAFFE, ETLT, Network
-from jetfleet.models.option_kinds import option_text
-from jetfleet.models.option_rules import changes_between, check_against_network, fitted_options, option_notes
+from jetfleet.models.option_rules import check_against_network, fitted_options, option_notes
 from jetfleet.models.options import BuildOptions
 from jetfleet.models.quantization import quantization_notes
 from jetfleet.models.user_overrides import OWN_KEY
-from jetfleet.models.version import ModelFile, ModelVersion, Role
-from jetfleet.planning.engine_paths import checked_engine_path
+from jetfleet.models.version import ModelFile, ModelVersion, Role, VersionState
+from jetfleet.planning.engine_paths import check_companion_names, checked_engine_path
 from jetfleet.ssh.secret_store import keyring_problem
 from jetfleet.store.files.blobs import Blobs
 from jetfleet.store.store import Store
-from jetfleet.text import checked_name
+from jetfleet.text import checked_name, listed
 
 # The most files that are stored for each role. NVIDIA says that about 500 calibration images are enough. At
 # most four batches of samples are compared.
@@ -51,6 +59,9 @@ class Attachments:
     # At most one file or folder.
     samples: Sequence[Path] | None = None
     plugins: Sequence[Path] | None = None
+    companions: Sequence[Path] | None = None
+    # The companion files of the previous version that stay, beside those in `companions`. A form gives these.
+    stored_companions: Sequence[ModelFile] = ()
     mean_image: Path | None = None
     key: str | None = field(default=None, repr=False)
     # Extra arguments that a form filled in from an earlier version. The user did not type these.
@@ -63,6 +74,8 @@ class AddedModel:
     is_new: bool
     changes: list[str]
     notes: list[str]
+    # The names of the boards and tags that a canary is for.
+    canary_places: Sequence[str] = ()
 
     @property
     def summary(self) -> str:
@@ -70,6 +83,11 @@ class AddedModel:
         if not self.is_new:
             opening = "Only the key changed" if self.changes else "Nothing changed"
             return f"{opening}: {name} stays at version {number}."
+        if self.version.state == VersionState.CANARY:
+            return (
+                f"Version {number} of {name} is a canary for {listed(self.canary_places)}: "
+                f"{'; '.join(self.changes)}."
+            )
         if self.changes:
             return f"{name} is now at version {number}: {'; '.join(self.changes)}."
         return f"Added {name}."
@@ -83,28 +101,39 @@ def add_model(
     attachments: Attachments | None = None,
     keys: ModelKeys | None = None,
     inspected: Network | None = None,
+    release: Release | None = None,
+    config: NvinferConfig | None = None,
+    assign_int8: Callable[[], None] | None = None,
 ) -> AddedModel:
     """Adds a model, or a new version if its files or options have changed.
 
     `given` contains fields of BuildOptions. The other options are inherited from the previous version. If
-    `path` is None, the model file is inherited too.
+    `path` is None, the model file is inherited too. `assign_int8` makes the assignment that the new
+    calibration is for. It runs in the same transaction, so the version is not added if it raises.
     """
     name, attachments = checked_name(name, "model name"), attachments or Attachments()
     network, keys = inspected or (path and inspect_model(path)), keys or ModelKeys(store)
+    release = release or Release()
     with store.changing_files():
-        earlier = store.models.find(name)
-        network = network or store.models.named(name).network
+        earlier = version_to_follow(store, name, release)
+        network = network or (earlier or store.models.named(name)).network
         options = fitted_options(network, earlier, given)
-        check_engine_path_is_free(store, name, options.engine_path_for(name, network.format))
-        version = stored_version(store, name, path, network, options, attachments, earlier)
+        uses_int8 = bool(assign_int8) or _is_assigned_as_int8(store, name)
+        version = stored_version(store, name, path, network, options, attachments, earlier, uses_int8, config)
         key = _choose_key(version, (attachments.key or "").strip(), keys, earlier, store.models.all())
         if not path and options.config_values and keys.get(version) not in (None, key):
             # The user replaces a key that the config may have given.
             values = options.config_values | {OWN_KEY: True}
             version = replace(version, options=replace(version.options, config_values=values))
         store.code_approvals.add(_given_code(version, path, given, attachments))
-        added = _save(store, version, earlier)
-    added.notes.extend(filter(None, [store.code_approvals.read().objection(version)]))
+        with store.database.writing():
+            saved = save_version(store, version, given, release)
+            if assign_int8:
+                assign_int8()
+                if not (options.precision == "int8" or _is_assigned_as_int8(store, name)):
+                    raise InputError("Calibration is for INT8 only. Give the precision int8 too.")
+        added = _described(store, saved, earlier)
+    added.notes.extend(filter(None, [store.code_approvals.read().objection(added.version)]))
     if key and key != keys.get(version):
         if not added.is_new:
             added.changes.append("new key")
@@ -113,20 +142,24 @@ def add_model(
     return added
 
 
-def _save(store: Store, version: ModelVersion, earlier: ModelVersion | None) -> AddedModel:
-    """Adds the version to the lab, unless it has the same files and options as `earlier`."""
-    changes = changes_between(earlier, version) if earlier else []
-    if earlier and not changes and version.shapes != earlier.shapes:
-        # An earlier jetfleet did not know which sizes share a name.
-        changes = [f"shapes: {option_text(earlier.shapes)} → {option_text(version.shapes)}"]
-    if earlier and not changes:
-        if earlier.options.config_values != version.options.config_values:
-            store.models.remember_config(earlier, version.options.config_values)
-        return AddedModel(earlier, is_new=False, changes=[], notes=[])
-    store.models.add(version)
-    notes = version_notes(version, earlier) + cache_notes(store.blobs, version, earlier)
-    notes += layer_name_notes(store.blobs, version)
-    return AddedModel(version, is_new=True, changes=changes, notes=notes)
+def asks_for_int8(options_of_assignments: Iterable[Mapping[str, Any]]) -> bool:
+    return any(options.get("precision") == "int8" for options in options_of_assignments)
+
+
+def _is_assigned_as_int8(store: Store, name: str) -> bool:
+    return asks_for_int8(each.options for each in store.assignments.all() if each.model == name)
+
+
+def _described(store: Store, saved: Saved, earlier: ModelVersion | None) -> AddedModel:
+    version, notes = saved.version, [*saved.notes]
+    if saved.is_new:
+        notes += version_notes(version, earlier) + cache_notes(store.blobs, version, earlier)
+        notes += layer_name_notes(store.blobs, version)
+    notes += filter(None, [unassigned_canary_note(store, version)])
+    places = [
+        each if each.startswith("@") else store.boards.get(each).name for each in version.canary_targets
+    ]
+    return AddedModel(version, saved.is_new, saved.changes, notes, places)
 
 
 def version_notes(version: ModelVersion, earlier: ModelVersion | None) -> list[str]:
@@ -147,8 +180,15 @@ def _given_code(
     Inherited code is not included, because someone else may have added it.
     """
     typed = set(given.get("extra_arguments", ())).difference(attachments.prefilled_arguments)
-    is_given = {NEO_ARCHIVE: path is not None, PLUGIN_LIBRARY: attachments.plugins is not None}
-    return [code.hash for code in code_in(version) if is_given.get(code.kind, code.text in typed)]
+    is_given = {
+        NEO_ARCHIVE: path is not None,
+        PLUGIN_LIBRARY: attachments.plugins is not None,
+        COMPANION_FILE: attachments.companions is not None,
+    }
+    given_code = (code for code in code_in(version) if is_given.get(code.kind, code.text in typed))
+    return [
+        code.hash for code in given_code if not (code.file and code.file in attachments.stored_companions)
+    ]
 
 
 def stored_version(
@@ -159,15 +199,18 @@ def stored_version(
     options: BuildOptions,
     attachments: Attachments,
     earlier: ModelVersion | None = None,
+    uses_int8: bool = False,
+    config: NvinferConfig | None = None,
 ) -> ModelVersion:
     """Stores the model's files and returns the checked version, without adding it to the lab.
 
     Call this inside `store.changing_files()`.
     """
-    files = _store_files(store.blobs, path, network, options, attachments, earlier)
+    files = _store_files(store.blobs, path, network, options, attachments, earlier, uses_int8)
     version = ModelVersion(name, earlier.number + 1 if earlier else 1, files, network, options)
     version = with_builder_for_cache(store.blobs, version)
     _check(store, version)
+    check_labels(store.blobs, version, config)
     check_cache_names(store.blobs, version, str(attachments.calibration or "The previous version's cache"))
     return version
 
@@ -200,6 +243,7 @@ def remove_model(store: Store, name: str, keys: ModelKeys | None = None) -> list
     with store.changing_files():
         versions = store.models.versions(name)
         store.models.remove(name)
+        store.rejections.lift(name, lambda _: True)
         return (keys or ModelKeys(store)).forget(versions)
 
 
@@ -210,6 +254,7 @@ def _store_files(
     options: BuildOptions,
     attachments: Attachments,
     earlier: ModelVersion | None,
+    uses_int8: bool,
 ) -> list[ModelFile]:
     def inherited(*roles: Role) -> list[ModelFile]:
         return earlier.files_as(*roles) if earlier and earlier.network.format == network.format else []
@@ -218,9 +263,11 @@ def _store_files(
     has_gained_scales = earlier and network.quantized and not earlier.network.quantized
     if weights and network.format != CAFFE:
         raise InputError("Only a Caffe network has a separate weights file. Remove the weights.")
-    if calibration and options.precision != "int8":
+    uses_int8 = uses_int8 or options.precision == "int8"
+    if calibration and not uses_int8:
         raise InputError(
-            "Calibration is for INT8 only. Set the precision to int8, or remove the calibration."
+            "Calibration is for INT8 only. Set the precision to int8, or remove the calibration. For INT8 on "
+            "some boards only, give both when you assign the model to them."
         )
     if path is None:
         files = inherited(Role.MODEL)
@@ -234,7 +281,7 @@ def _store_files(
     elif calibration:
         cache = blobs.add_stream(BytesIO(read_calibration(calibration)), "jetfleet-calibration.cache")
         files.append(replace(cache, role=Role.CALIBRATION_CACHE))
-    elif options.precision == "int8" and not (attachments.drops_calibration or has_gained_scales):
+    elif uses_int8 and not (attachments.drops_calibration or has_gained_scales):
         files += inherited(Role.CALIBRATION_CACHE, Role.CALIBRATION_DATA)
     files += (
         inherited(Role.SAMPLES)
@@ -245,9 +292,19 @@ def _store_files(
         inherited(Role.PLUGIN) if attachments.plugins is None else store_plugins(blobs, attachments.plugins)
     )
     files += store_mean_image(blobs, options, attachments.mean_image, earlier)
-    if len({file.name for file in files}) < len(files):
-        raise InputError("Two of the model's files have the same name. Rename one of them.")
-    return files
+    companions = _companions(blobs, attachments, earlier)
+    for together in (files, [*companions, *(file for file in files if file.role == Role.PLUGIN)]):
+        if len({file.name for file in together}) < len(together):
+            raise InputError("Two of the model's files have the same name. Rename one of them.")
+    return files + companions
+
+
+def _companions(blobs: Blobs, attachments: Attachments, earlier: ModelVersion | None) -> list[ModelFile]:
+    if attachments.companions is None:
+        # Labels and configs do not depend on the format of the model.
+        return earlier.files_as(Role.COMPANION) if earlier else []
+    files = [*attachments.stored_companions, *store_companions(blobs, attachments.companions)]
+    return sorted(files, key=lambda file: file.name)
 
 
 def _store_prototxt(blobs: Blobs, path: Path) -> ModelFile:
@@ -290,6 +347,7 @@ def store_plugins(blobs: Blobs, paths: Sequence[Path]) -> list[ModelFile]:
 
 def _check(store: Store, version: ModelVersion) -> None:
     checked_engine_path(version.engine_path)
+    check_companion_names(version, version.engine_path)
     check_against_network(version)
     if version.network.shape_inputs and version.file_as(Role.CALIBRATION_DATA):
         raise InputError(
@@ -328,11 +386,3 @@ def _choose_key(
             "A TAO .etlt file needs the key that it was exported with. Give the key (--key-stdin)."
         )
     return key
-
-
-def check_engine_path_is_free(store: Store, name: str, path: str) -> None:
-    for other in store.models.all():
-        if other.name != name and other.engine_path == path:
-            raise InputError(
-                f"The engine of {other.name} already goes to {path}. Choose another engine path."
-            )

@@ -1,5 +1,6 @@
 """Adds a model from its source. For a DeepStream config, it combines the config's values with the user's."""
 
+import posixpath
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
@@ -8,7 +9,9 @@ from jetfleet.app_log import hide_in_log
 from jetfleet.errors import InputError
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.models.add_remove import AddedModel, Attachments, add_model
+from jetfleet.fleet.models.labels import label_problem
 from jetfleet.fleet.models.model_source import ModelSource
+from jetfleet.fleet.models.new_version import Release, version_to_follow
 from jetfleet.models.formats.deepstream import NvinferConfig
 from jetfleet.models.network import CAFFE
 from jetfleet.models.preprocessing import parse_preprocessing
@@ -53,7 +56,14 @@ class Combined:
                 f"With input-tensor-from-meta in {config.name}, another plugin prepares the application's "
                 "images. Check that the model's preprocessing (--preprocess) matches that plugin's."
             )
-        return notes
+        return notes + self._label_notes(version)
+
+    def _label_notes(self, version: ModelVersion) -> list[str]:
+        """Checks the label file that the config names, unless a companion file takes its place."""
+        name, file = self.config.labels, self.source.label_file
+        if not (name and file) or posixpath.basename(name) in dict(version.contents_as(Role.COMPANION)):
+            return []
+        return [*filter(None, [label_problem(self.config, name, file, version.network, self.source.path)])]
 
 
 def add_from(
@@ -63,6 +73,7 @@ def add_from(
     given: Mapping[str, Any],
     attachments: Attachments,
     resets_to_config: bool = False,
+    release: Release | None = None,
 ) -> AddedModel:
     """Adds the source as a model.
 
@@ -72,11 +83,21 @@ def add_from(
     if source.config is None:
         if resets_to_config:
             raise InputError(f"{source.path.name} is not a DeepStream config. Leave out --reset-to-config.")
-        return add_model(lab.store, source.path, name, given, attachments, lab.model_keys, source.network)
-    earlier = lab.store.models.find(name.strip())
+        return add_model(
+            lab.store, source.path, name, given, attachments, lab.model_keys, source.network, release
+        )
+    earlier = version_to_follow(lab.store, name.strip(), release or Release())
     combined = combine(lab, source, given, attachments, earlier, resets_to_config)
     added = add_model(
-        lab.store, source.path, name, combined.options, combined.attachments, lab.model_keys, source.network
+        lab.store,
+        source.path,
+        name,
+        combined.options,
+        combined.attachments,
+        lab.model_keys,
+        source.network,
+        release,
+        source.config,
     )
     notes = [*added.notes, *(combined.notes(added.version) if added.is_new else []), *source.notes]
     return replace(added, notes=notes + _kept_notes(combined, earlier, added.version, attachments))

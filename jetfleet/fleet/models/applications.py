@@ -38,6 +38,7 @@ def check_suits_all(
         "--calibration": attachments.calibration,
         "--sample": attachments.samples,
         "--plugin": attachments.plugins,
+        "--with": attachments.companions,
     }
     given += [flag for flag, value in files.items() if value]
     if given and len(file.gies) > 1:

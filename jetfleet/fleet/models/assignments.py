@@ -1,12 +1,25 @@
 """Assigns models to boards and tags, and removes those assignments."""
 
 from collections.abc import Collection, Mapping, Sequence, Set
+from dataclasses import replace
+from typing import Any
 
 from jetfleet.boards.board import Board
+from jetfleet.builders.registry import usual_builder
 from jetfleet.errors import InputError
-from jetfleet.models.version import ModelVersion, timing_only_text
-from jetfleet.planning.assignments import Assignment, path_taken_text, paths_by_board
-from jetfleet.planning.engine_paths import checked_engine_path
+from jetfleet.fleet.models.calibration import with_builder_for_cache
+from jetfleet.models.assigned import layered, with_options
+from jetfleet.models.options import ASSIGNABLE_OPTIONS, OPTIONS
+from jetfleet.models.version import ModelVersion, VersionState, timing_only_text
+from jetfleet.planning.assignments import (
+    Assignment,
+    assigned_options,
+    is_canary_on,
+    path_taken_text,
+    paths_by_board,
+)
+from jetfleet.planning.engine_paths import check_companion_names, checked_engine_path
+from jetfleet.planning.version_texts import misfit_text
 from jetfleet.store.store import Store
 from jetfleet.text import command_text
 
@@ -24,50 +37,119 @@ def targets_of(store: Store, names: Sequence[str], in_use: Collection[str] = ())
     )
 
 
-def assign(store: Store, model_name: str, names: Sequence[str], engine_path: str | None = None) -> None:
+def assign(
+    store: Store,
+    model_name: str,
+    names: Sequence[str],
+    engine_path: str | None = None,
+    options: Mapping[str, Any] | None = None,
+    resets_options: bool = False,
+) -> None:
     """Assigns a model to boards and tags.
 
-    If `engine_path` is None, an existing assignment keeps its path. An empty path means the model's own path.
+    An existing assignment keeps its path if `engine_path` is None, and keeps the options that are not given.
+    An empty path means the model's own path.
     """
-    earlier = {each.target: each.engine_path for each in store.assignments.all() if each.model == model_name}
-    paths = {
-        target: earlier.get(target) if engine_path is None else engine_path
-        for target in targets_of(store, names)
-    }
-    change_assignments(store, model_name, paths)
+    earlier = {each.target: each for each in store.assignments.all() if each.model == model_name}
+    changed = []
+    for target in targets_of(store, names):
+        old = earlier.get(target, Assignment(model_name, target))
+        path = old.engine_path if engine_path is None else engine_path
+        kept = {} if resets_options else old.options
+        changed.append(replace(old, engine_path=path, options=layered([kept, options or {}])))
+    change_assignments(store, model_name, changed)
 
 
 def assign_if_missing(store: Store, model: ModelVersion, boards: Sequence[Board]) -> None:
     """Assigns the model to each board that does not have it yet, either directly or through a tag."""
     paths = paths_by_board(boards, [model], store.assignments.all())
-    unassigned = [board.id for board in boards if not paths[board.id]]
-    change_assignments(store, model.name, dict.fromkeys(unassigned))
+    change_assignments(
+        store, model.name, [Assignment(model.name, each.id) for each in boards if not paths[each.id]]
+    )
 
 
 def change_assignments(
-    store: Store, model_name: str, paths: Mapping[str, str | None], dropped: Collection[str] = ()
+    store: Store, model_name: str, changed: Sequence[Assignment], dropped: Collection[str] = ()
 ) -> None:
-    """Assigns the model to the targets in `paths`, and unassigns it from those in `dropped`.
+    """Stores the model's assignments in `changed`, and unassigns it from the targets in `dropped`.
 
-    `paths` gives each target's engine path. An empty path means the model's own path.
     If any of the changes is invalid, nothing is changed.
     """
     model = store.models.named(model_name)
-    if model.timing_only and paths:
-        raise InputError(timing_only_text(model))
-    for target in paths:
-        if not target.startswith("@"):
-            store.boards.get(target)
+    for each in changed:
+        if not each.target.startswith("@"):
+            store.boards.get(each.target)
+        if name := min(each.options.keys() - ASSIGNABLE_OPTIONS.keys(), default=None):
+            raise InputError(
+                f"An assignment cannot have {OPTIONS[name].mention}. Give its engine path instead."
+            )
     added = [
-        Assignment(model.name, target, checked_engine_path(path) if path else None)
-        for target, path in paths.items()
+        replace(each, engine_path=checked_engine_path(each.engine_path) if each.engine_path else None)
+        for each in changed
     ]
-    replaced = {*paths, *dropped}
+    targets = {each.target for each in added}
+    replaced = {*targets, *dropped}
     kept = [
         each for each in store.assignments.all() if each.model != model.name or each.target not in replaced
     ]
-    _check_paths_are_free(store, model, paths.keys(), [*kept, *added])
+    for version in filter(None, [model, store.models.find(model.name, VersionState.CANARY)]):
+        _check_options_fit(store, version, targets, [*kept, *added], refuses_timing_only=True)
+    _check_paths_are_free(store, model, targets, [*kept, *added])
     store.assignments.replace(model.name, [*replaced], added)
+
+
+def check_assignments_fit(store: Store, version: ModelVersion) -> None:
+    """Raises InputError if the model's assignments rule out this version, which is about to be used."""
+    assignments = store.assignments.all()
+    targets = {each.target for each in assignments if each.model == version.name}
+    _check_options_fit(store, version, targets, assignments, refuses_timing_only=False)
+    _check_paths_are_free(store, version, targets, assignments)
+
+
+def _check_options_fit(
+    store: Store,
+    version: ModelVersion,
+    targets: set[str],
+    assignments: Sequence[Assignment],
+    refuses_timing_only: bool,
+) -> None:
+    """Raises InputError if the options or the path on one of these targets do not suit the version."""
+    own = [each for each in assignments if each.model == version.name]
+    for each in own:
+        check_companion_names(version, each.engine_path or version.engine_path)
+    # Each different set of options is checked once, under the name of the first place that has it.
+    cases: dict[str, tuple[str, Mapping[str, Any]]] = {}
+    if not any(each.options for each in own):
+        cases |= {"": ("", {})} if targets else {}
+    else:
+        boards = [board for board in store.boards.all() if targets.intersection(board.targets)]
+        unused_tags = targets.difference(*(board.targets for board in boards))
+        places = [(each.target, each.options) for each in own if each.target in unused_tags]
+        for board in boards:
+            if version.state != VersionState.CANARY or is_canary_on(version, board):
+                places.append((board.name, assigned_options(version.name, board, own)))
+        cases = {repr(options): (place, options) for place, options in reversed(places)}
+    for place, options in cases.values():
+        if options:
+            try:
+                _check_fits(store, with_options(version, options))
+            except InputError as error:
+                advice = (
+                    "To change an assignment's options, assign the model again (--reset-options drops them)."
+                )
+                raise InputError(f"{misfit_text(version, place, str(error))} {advice}") from None
+        elif version.timing_only and refuses_timing_only:
+            raise InputError(timing_only_text(version))
+
+
+def _check_fits(store: Store, model: ModelVersion) -> None:
+    usual_builder(model.resolve()).check_options(model.resolve())
+    if model.timing_only:
+        raise InputError(timing_only_text(model))
+    if with_builder_for_cache(store.blobs, model) is not model:
+        raise InputError(
+            "Only the python builder reads this calibration cache. Choose it (--builder python)."
+        )
 
 
 def check_build_paths_are_free(store: Store, model: ModelVersion, boards: Sequence[Board]) -> None:

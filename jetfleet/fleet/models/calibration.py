@@ -17,7 +17,7 @@ _UNNAMED = "(Unnamed "
 def with_builder_for_cache(blobs: Blobs, version: ModelVersion) -> ModelVersion:
     """Returns the version with the python builder, if only that builder can read its cache."""
     cache, options = _cache_in_use(blobs, version), version.options
-    if not cache or cache.algorithm == USUAL_ALGORITHM:
+    if not cache or options.precision != "int8" or cache.algorithm == USUAL_ALGORITHM:
         return version
     opening = f"The calibration cache was made by {cache.algorithm}, but"
     again = "Calibrate again with IInt8EntropyCalibrator2"

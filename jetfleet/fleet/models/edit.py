@@ -9,7 +9,7 @@ from jetfleet.errors import InputError
 from jetfleet.models.code import code_in
 from jetfleet.models.network import ONNX, Network
 from jetfleet.models.option_rules import fitted_options, inherited_options
-from jetfleet.models.version import ModelVersion
+from jetfleet.models.version import ModelVersion, VersionState
 from jetfleet.planning.assignments import Assignment
 from jetfleet.planning.lab_state import LabState
 from jetfleet.planning.plan import Plan, SyncOptions, make_plan
@@ -37,7 +37,7 @@ def edited_options(network: Network, earlier: ModelVersion, entered: Mapping[str
 
 
 def plan_with(state: LabState, draft: ModelVersion, board_ids: Collection[str]) -> Plan:
-    """Returns what a sync of these boards would do if `draft` were its model's newest version."""
+    """Returns what a sync of these boards would do if `draft` were added. It may be a canary."""
     waiting = {
         code.hash
         for model in state.models
@@ -46,10 +46,12 @@ def plan_with(state: LabState, draft: ModelVersion, board_ids: Collection[str]) 
     }
     # The user approves code by adding it.
     approved = state.approved_code.hashes | {code.hash for code in code_in(draft)} - waiting
+    is_canary = draft.state == VersionState.CANARY
     own = [each for each in state.assignments if each.model == draft.name]
     edited = replace(
         state,
-        models=[draft],
+        models=[each for each in state.models if each.name == draft.name] if is_canary else [draft],
+        canaries=[draft] if is_canary else [],
         assignments=[*(Assignment(draft.name, board_id) for board_id in board_ids), *own],
         approved_code=replace(state.approved_code, hashes=approved),
     )

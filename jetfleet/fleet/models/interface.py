@@ -10,6 +10,7 @@ from jetfleet.models.version import ModelVersion
 from jetfleet.store.files.blobs import Blobs
 from jetfleet.text import printable
 
+SIZE_SEPARATOR = " × "
 _UNDECLARED = DeclaredTensor(None, None)
 
 
@@ -56,4 +57,4 @@ def _output(name: str, declared: DeclaredTensor) -> Tensor:
 
 
 def _joined(sizes: list[int | str]) -> str:
-    return printable(" × ".join(map(str, sizes))) or "scalar"
+    return printable(SIZE_SEPARATOR.join(map(str, sizes))) or "scalar"

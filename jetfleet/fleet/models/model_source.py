@@ -130,6 +130,8 @@ def draft_version(
         *calibration,
         *files(attachments.samples, Role.SAMPLES),
         *files(attachments.plugins, Role.PLUGIN),
+        *attachments.stored_companions,
+        *files(attachments.companions, Role.COMPANION),
         *(files(None, Role.MEAN_IMAGE) if parse_preprocessing(options.preprocess).mean_image else []),
     ]
     return ModelVersion(name, earlier.number + 1 if earlier else 1, model + attached, source.network, options)

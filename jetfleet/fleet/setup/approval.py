@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from jetfleet.app_log import log, log_ignored
-from jetfleet.models.code import ARGUMENT, NEO_ARCHIVE, PLUGIN_LIBRARY, Code, code_in
+from jetfleet.models.code import ARGUMENT, COMPANION_FILE, NEO_ARCHIVE, PLUGIN_LIBRARY, Code, code_in
 from jetfleet.models.version import ModelFile, ModelVersion, digest
 from jetfleet.planning.setup import Setup, SetupFile
 from jetfleet.planning.setup_changes import run_text
@@ -14,7 +14,14 @@ from jetfleet.text import size_text
 
 _LARGEST_SHOWN_BYTES = 32 << 10
 _CODE_LENGTH = 32
+_WHEN_RUN = {
+    "stop_command": "Before each build",
+    "start_command": "After each build and install",
+    "health_command": "To check the application's health",
+    "log_command": "To read the application's log after a failure",
+}
 _CODE_HEADINGS = {
+    COMPANION_FILE: "Install this file beside the engine, as root if necessary:",
     PLUGIN_LIBRARY: "Load this plugin library in each build and test, and install it beside the engine:",
     NEO_ARCHIVE: "Run the compiled code in this Neo archive, and install the archive:",
     ARGUMENT: "Pass this argument to trtexec, which then loads or runs the file that it names:",
@@ -43,7 +50,7 @@ class Proposal:
 
 
 def proposal(store: Store) -> Proposal:
-    """Returns what needs approval in all set-ups and in the newest version of every model."""
+    """Returns what needs approval in all set-ups and in the current version and the canary of every model."""
     boards, setups, lines = store.boards.all(), store.setups.all(), []
     names = {board.id: board.name for board in boards}
     waiting = {target: setup for target, setup in setups.items() if setup.unapproved}
@@ -54,7 +61,7 @@ def proposal(store: Store) -> Proposal:
         for item in waiting[target].unapproved:
             lines += (f"  {line}" for line in _item_lines(store, waiting[target], item))
     hashes = {names.get(target, target): setup.hashes() for target, setup in setups.items()}
-    of_setups, models = {name: items for name, items in hashes.items() if items}, store.models.all()
+    of_setups, models = {name: items for name, items in hashes.items() if items}, store.versions_in_use()
     # CI jobs store the approval code in their settings. To keep it valid, a lab whose models contain no code
     # gets a hash of only the set-ups.
     code = _code([of_setups, of_models] if (of_models := _code_hashes(models)) else of_setups)
@@ -84,9 +91,9 @@ def _code_hashes(models: Iterable[ModelVersion]) -> list[str]:
 
 def _unapproved_code(store: Store, models: Iterable[ModelVersion]) -> tuple[list[str], frozenset[str]]:
     """Returns the lines that show the models' unapproved code, and the hashes of that code."""
-    approved, lines, hashes = store.code_approvals.read(), [], set()
+    approved, lines, hashes = store.code_approvals.read(), [], set[str]()
     for model in models:
-        if waiting := approved.waiting_in(model):
+        if waiting := [code for code in approved.waiting_in(model) if code.hash not in hashes]:
             lines.append(f"For version {model.number} of the model {model.name}:")
             lines += (f"  {line}" for code in waiting for line in _code_lines(store, code))
             hashes |= {code.hash for code in waiting}
@@ -95,7 +102,9 @@ def _unapproved_code(store: Store, models: Iterable[ModelVersion]) -> tuple[list
 
 def _code_lines(store: Store, code: Code) -> Iterator[str]:
     yield _CODE_HEADINGS[code.kind]
-    if file := code.file:
+    if (file := code.file) and code.kind == COMPANION_FILE:
+        yield from _file_lines(store, SetupFile(file.name, file.sha256, file.size, 0o644))
+    elif file:
         yield _file_title(file)
         yield f"  Examine it at {store.blobs.path(file.sha256)}"
     else:
@@ -106,10 +115,9 @@ def _item_lines(store: Store, setup: Setup, item: str) -> Iterator[str]:
     if file := setup.files.get(item):
         yield f"Put a file at {item}, with mode {file.mode:o}, as root if necessary:"
         yield from _file_lines(store, file)
-    elif item in ("stop_command", "start_command"):
+    elif item in _WHEN_RUN:
         command = getattr(setup, item)
-        when = "Before each build" if item == "stop_command" else "After each build and install"
-        yield f"{when}, {run_text(command)}:"
+        yield f"{_WHEN_RUN[item]}, {run_text(command)}:"
         yield from _quoted(command)
     elif item in ("oss_plugins", "cmake"):
         yield (

@@ -20,7 +20,15 @@ from jetfleet.models.binaries.source_archives import inspect_cmake, inspect_sour
 from jetfleet.models.options import checked_board_path
 from jetfleet.planning.application import is_down
 from jetfleet.planning.plugin_library import is_needed
-from jetfleet.planning.setup import Archive, Setup, SetupFile, needs_root, setup_of
+from jetfleet.planning.setup import (
+    Archive,
+    Setup,
+    SetupFile,
+    needs_root,
+    service_commands,
+    service_of,
+    setup_of,
+)
 from jetfleet.planning.setup_changes import Change, stop_start_texts
 from jetfleet.store.files.blobs import describe_file
 from jetfleet.text import command_text, did_you_mean
@@ -75,6 +83,7 @@ def preview_edit(lab: Lab, edit: SetupEdit) -> list[BoardPreview]:
     """Scans each affected board, and returns what the edit would change on it."""
     before = lab.store.setups.all()
     after = before | _edited(lab, edit)
+    _check_has_application(lab, edit, after)
 
     def preview(board: Board) -> BoardPreview:
         old, new = setup_of(board, before), setup_of(board, after)
@@ -98,6 +107,18 @@ def preview_edit(lab: Lab, edit: SetupEdit) -> list[BoardPreview]:
         return BoardPreview(board, changes, notes, is_root)
 
     return [each for each in for_each(boards_of(lab, edit), preview) if isinstance(each, BoardPreview)]
+
+
+def _check_has_application(lab: Lab, edit: SetupEdit, after: Mapping[str, Setup]) -> None:
+    """Raises if the edit gives a health or log command to a board whose application jetfleet cannot start."""
+    if edit.given.get("health_command") or edit.given.get("log_command"):
+        for board in boards_of(lab, edit):
+            if not setup_of(board, after).start_command:
+                raise InputError(
+                    f"jetfleet checks an application after it has started it, but {board.name} has no stop "
+                    "and "
+                    "start commands. Give them too (--stop and --start), or give a systemd unit (--service)."
+                )
 
 
 def check_possible(previews: Sequence[BoardPreview]) -> None:
@@ -175,7 +196,7 @@ def _edited(lab: Lab, edit: SetupEdit) -> dict[str, Setup]:
     }
     archives = {name: setup_archive(source, name) for name, source in edit.archives.items()}
     for target in _targets(lab, edit):
-        setup = replace(stored.get(target, Setup()), **{**edit.given, **archives})
+        setup = replace(_without_service(stored.get(target, Setup()), edit), **{**edit.given, **archives})
         all_files = {path: file for path, file in (setup.files | files).items() if file}
         setup = replace(setup, files=all_files)
         # The items that the user sets in this edit count as approved. The other items are unchanged.
@@ -183,6 +204,17 @@ def _edited(lab: Lab, edit: SetupEdit) -> dict[str, Setup]:
         edited[target] = replace(setup, unapproved=tuple(filter(untouched.__contains__, setup.unapproved)))
         edited[target].check()
     return edited
+
+
+def _without_service(setup: Setup, edit: SetupEdit) -> Setup:
+    """Drops the commands that came with a systemd unit, if the edit starts the application in another way."""
+    if not ((unit := service_of(setup)) and edit.given.get("start_command")):
+        return setup
+    made = service_commands(unit)
+    dropped: dict[str, Any] = {
+        name: None for name in ("health_command", "log_command") if getattr(setup, name) == made[name]
+    }
+    return replace(setup, **dropped)
 
 
 def setup_archive(source: Path, name: str) -> Archive:

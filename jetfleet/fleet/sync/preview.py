@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
 from jetfleet.boards.board import Board
-from jetfleet.errors import JetfleetError, UnusableBoardError
+from jetfleet.errors import JetfleetError, SudoPasswordError, UnusableBoardError
+from jetfleet.fleet.builds.install_checks import require_root_to_install
 from jetfleet.fleet.builds.lifecycle import Until, advance
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.parallel import partition_results
@@ -62,12 +63,32 @@ def preview_sync(lab: Lab, boards: Sequence[Board], options: SyncOptions) -> Pre
     working = {cell.board.id: cell.board for cell in plan.doing(*Action)}
     working |= {board.id: board for board in plan.restarts}
     as_root |= {board.id for board in boards_with_root_hooks(working.values(), state.setups)}
-    problems = [
+    root_paths = {cell.board.id: cell for cell in plan.doing(*Action) if cell.needs_root}
+    as_root |= root_paths.keys()
+    _, refusals = partition_results(
+        [*root_paths.values()], lambda cell: require_root_to_install(lab, cell.board, cell.resolved_path)
+    )
+    # A sync asks for a password that is missing.
+    problems = [str(error) for _, error in refusals if not isinstance(error, SudoPasswordError)]
+    problems += [
         str(error)
         for board, error in errors
         if setup_of(board, state.setups) != Setup() or not isinstance(error, UnusableBoardError)
     ]
     return Preview(plan, changes, [board for board in boards if board.id in as_root], problems)
+
+
+def might_need_root(lab: Lab, boards: Sequence[Board]) -> bool:
+    """Returns whether a sync may need root, as far as that is known without asking the boards."""
+    if lab.store.setups.all() or any(board.power_mode_to_restore for board in boards):
+        return True
+    paths = paths_by_board(boards, lab.store.models.all(), lab.store.assignments.all())
+
+    def may_be_roots(board: Board, path: str) -> bool:
+        engine = board.status.engines.get(path)
+        return engine.needs_root if engine else not path.startswith("~/")
+
+    return any(may_be_roots(board, path) for board in boards for path in paths[board.id].values())
 
 
 def sync_exposures(lab: Lab, boards: Sequence[Board], options: SyncOptions) -> list[KeyExposure]:

@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from jetfleet.boards.board import Board
-from jetfleet.builders.build_record import Build
+from jetfleet.builders.build_record import UNDONE, Build
 from jetfleet.errors import BoardError
 from jetfleet.fleet.builds.restart_app import restart_application
 from jetfleet.fleet.events import SetupChanged
 from jetfleet.fleet.lab import Lab
-from jetfleet.planning.application import ApplicationState, down_fix, down_problem, is_down
+from jetfleet.planning.application import ApplicationState, down_fix, down_problem, failure_text, is_down
 from jetfleet.planning.setup import Setup
 
 
@@ -23,7 +23,7 @@ class Restarts:
 
     def note(self, build: Build) -> None:
         """Remembers that the application did not start after this build."""
-        if build.application == ApplicationState.DOWN and build.state != "interrupted":
+        if build.application in (ApplicationState.DOWN, UNDONE) and build.state != "interrupted":
             self._tried_ids.add(build.board_id)
 
     def claim(self, board: Board) -> bool:
@@ -33,13 +33,23 @@ class Restarts:
         return is_untried
 
     def restart(self, board: Board) -> None:
+        known = {each.id for each in self._lab.store.rejections.all()}
         try:
             outcome = restart_application(self._lab, board.id)
         except BoardError as error:
             self._problems[board.id] = str(error)
             return
-        if outcome.problem:
-            self._problems[board.id] = f"{outcome.problem} {down_fix(board.name)}"
+        # The restart may have tried an engine that an earlier command installed, and undone that install.
+        undone = [
+            f"The application on {board.name} failed with the new engine of {each.model}: "
+            f"{failure_text(each.failure)}. The engine that it had before is back, and the new version is "
+            "rejected."
+            for each in self._lab.store.rejections.in_force()
+            if each.id not in known and each.failure and each.is_from(board)
+        ]
+        if outcome.problem or undone:
+            down = [outcome.problem, down_fix(board.name)] if outcome.problem else []
+            self._problems[board.id] = " ".join([*undone, *down])
         elif outcome.state is ApplicationState.STARTED:
             self._lab.publish(SetupChanged(board.name, "Restart the application"))
 

@@ -18,11 +18,12 @@ from jetfleet.builders.build_record import Build, Request, Run
 from jetfleet.diagnosis.recurrence import Recurrence
 from jetfleet.errors import BoardError, InputError, JetfleetError, describe
 from jetfleet.fleet.builds.lifecycle import OFFLINE_TIMEOUT_S, Until, advance
+from jetfleet.fleet.builds.rejections import share_rejections
 from jetfleet.fleet.events import Event, Following, Notice, Planned, RunCancelled, Syncing
 from jetfleet.fleet.files.engine_cache import fetch
 from jetfleet.fleet.files.repair import REPLACE_DAMAGED_FILE
 from jetfleet.fleet.lab import Lab
-from jetfleet.fleet.parallel import in_background
+from jetfleet.fleet.parallel import for_each, in_background
 from jetfleet.fleet.sync.liveness import LivenessCheck
 from jetfleet.fleet.sync.prepare_boards import BoardPreparation
 from jetfleet.fleet.sync.preview import boards_to_contact
@@ -53,7 +54,7 @@ class SyncOutcome:
 
     @property
     def is_complete(self) -> bool:
-        return not (self.unmet or self.problems)
+        return not (self.unmet or self.problems or any(build.is_undone for build in self.builds))
 
 
 @dataclass
@@ -245,6 +246,9 @@ class Sync:
     def _follow(self, build: Build, until: Until) -> Build | None:
         """Advances the build and returns it. Returns None if its board cannot be used."""
         try:
+            if until is Until.SUBMITTED and build.id not in self._started_ids:
+                # An earlier detached sync has left this build, whose engine may wait for a health check.
+                advance(self._lab, build.id, Until.CAUGHT_UP, OFFLINE_TIMEOUT_S, may_restart=True)
             return advance(self._lab, build.id, until, OFFLINE_TIMEOUT_S)
         except (BoardError, InputError) as error:
             log_ignored(error, f"following build {build.short_id}")
@@ -267,7 +271,9 @@ class Sync:
         repeats its own build only once, and only after a damaged file.
         """
         if build.id not in self._started_ids:
-            is_temporary_failure = build.state == "failed" and build.recurs == Recurrence.NEVER
+            is_temporary_failure = (
+                build.state == "failed" and not build.is_undone and build.recurs == Recurrence.NEVER
+            )
             return is_temporary_failure or build.state in ("ready", "interrupted")
         cell = (build.board_id, build.model)
         if REPLACE_DAMAGED_FILE not in build.remedies or cell in self._retried_after_damage:
@@ -318,7 +324,13 @@ class Sync:
             work = [(each.board_id, each.future) for each in own if not each.is_collected]
         return [future for board_id, future in work if board_id not in self._liveness.absent_ids]
 
+    def _share_rejections(self) -> None:
+        if self._lab.store.rejections.all():
+            connected = [board.id for board in self._boards if self._lab.is_connected(board.id)]
+            for_each(connected, partial(share_rejections, self._lab))
+
     def _outcome(self, until: Until, problems: list[str]) -> SyncOutcome:
+        self._share_rejections()
         state = self._lab.store.state()
         cells = make_plan(state, self._options, self._tried_so_far()).cells
         ids = {*self._workers, *self._preparation.caught_up_ids}

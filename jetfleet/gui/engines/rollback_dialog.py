@@ -60,7 +60,7 @@ class RollbackDialog(SudoDialog):
         kept = self.bridge.api.kept_engines(cell.model, [cell.board])
         if kept.errors:
             raise kept.errors[0]
-        return [engine for _, engines in kept.internal for engine in engines]
+        return [each.source for way in kept.internal for each in way.choices if each.source]
 
     def _show_kept(self, answers: list[list[ExistingEngine] | JetfleetError]) -> None:
         # The builds are newest first, so the first install of each engine remains.

@@ -17,7 +17,7 @@ from jetfleet.gui.widgets.forms import FormDialog
 from jetfleet.gui.widgets.record_table import Index, plain_tooltip, tidy_table
 from jetfleet.messages.boards_and_builds import findings_texts
 from jetfleet.messages.window_words import for_window
-from jetfleet.planning.assignments import all_targets
+from jetfleet.planning.assignments import Assignment, all_targets
 
 _TARGET, _PATH = range(2)
 # In lines of text.
@@ -134,8 +134,13 @@ class AssignDialog(FormDialog):
 
     def _save(self) -> None:
         ticked = self._ticked()
-        changed = {target: path for target, path in ticked.items() if self._stored.get(target) != path}
         model, removed = self.ui.model.currentText(), self._stored.keys() - ticked
+        options = {each.target: each.options for each in self._snapshot.assignments if each.model == model}
+        changed = [
+            Assignment(model, target, path, options.get(target, {}))
+            for target, path in ticked.items()
+            if self._stored.get(target) != path
+        ]
         self.work(partial(self.bridge.api.change_assignments, model, changed, removed), self._on_saved)
 
     def _on_saved(self, _: None) -> None:

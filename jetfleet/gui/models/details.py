@@ -153,8 +153,8 @@ def _version_row(past: PastVersion, boards: list[str]) -> Row:
         changes,
         where if boards else "",
         "git-commit",
-        Tone.BUSY if past.is_current else Tone.NEUTRAL,
-        "current" if past.is_current else "",
+        Tone.BUSY if (past.state == "current") else Tone.NEUTRAL,
+        "current" if (past.state == "current") else "",
     )
 
 

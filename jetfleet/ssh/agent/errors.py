@@ -68,6 +68,15 @@ def fault_error(board: str, report: ErrorReport) -> BoardError:
             return RejectedSudoPasswordError(f"sudo on {board} refused the password. Enter the correct one.")
         case ErrorCode.SUDO_REFUSED:
             return _sudo_refusal(board, reason)
+        case ErrorCode.HEALTH_HANGS:
+            return BoardError(
+                f"The health command on {board} did not end within {reason}, so the application was not "
+                "stopped "
+                "and nothing was installed. Give a command that checks once and then exits. If the "
+                "application "
+                "itself hangs, restart it or roll back.",
+                "application-failed",
+            )
         case ErrorCode.INTERNAL:
             return internal_error(board, report.get("traceback", reason))
 

@@ -313,19 +313,28 @@ class DiscardJob(Request[Line]):
     keeps_log: bool = True
 
 
-class Finalize(Request[Stored[jobs.VerdictRecord]]):
+class Finalize(SudoRequest[Stored[jobs.VerdictRecord]]):
     """Records the verdict, and installs a ready engine. The reply is the first verdict that the job got."""
 
     job_id: str
     verdict: Mapping[str, object]
     keep_product: bool = False
     has_application: bool = False
+    # A job that restarts the application. The board starts it unless this job will do that itself.
+    restart: Mapping[str, object] | None = None
+    unlogged = ("restart",)
 
     def is_consistent(self, reply: jobs.VerdictRecord, payload: bytes) -> bool:
         return reply["state"] != "ready" or reply.get("latency_ms") is not None
 
     def outcome(self, reply: jobs.VerdictRecord) -> str:
         return reply["state"]
+
+
+class AddRejections(Request[None]):
+    lab: str
+    rejections: Sequence[Mapping[str, object]]
+    is_quick = True
 
 
 class InspectEngine(Request[engines.InspectedEngine]):
@@ -450,7 +459,7 @@ class SetupOfOthers(Request[setup.OtherSetups]):
     lab: str
 
 
-class RemoveEngines(Request[setup.RemovedEngines]):
+class RemoveEngines(SudoRequest[setup.RemovedEngines]):
     lab: str
     dry_run: bool
 

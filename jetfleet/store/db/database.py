@@ -13,7 +13,7 @@ from jetfleet.store.db import tables
 from jetfleet.store.db.validate_names import checked_id
 
 # Alembic is slow to import, so it is not imported while the database has this revision.
-SCHEMA_REVISION = "2"
+SCHEMA_REVISION = "3"
 
 
 class _OpenTransaction(threading.local):

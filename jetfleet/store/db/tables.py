@@ -68,6 +68,9 @@ model_versions = sa.Table(
     sa.Column("network", Json, nullable=False),
     sa.Column("options", Json, nullable=False),
     sa.Column("created_at", sa.Double, nullable=False),
+    # Each model has one current version, and at most one canary.
+    sa.Column("state", sa.Text, nullable=False, server_default="earlier"),
+    sa.Column("canary_targets", Json, nullable=False, server_default="[]"),
 )
 
 # A build also stores the names of its board and model, because it is kept after they are removed.
@@ -119,6 +122,14 @@ assignments = sa.Table(
     sa.Column("model", Text, primary_key=True),
     sa.Column("target", Text, primary_key=True, index=True),
     sa.Column("engine_path", Text),
+    sa.Column("options", Json, nullable=False, server_default="{}"),
+)
+
+rejections = sa.Table(
+    "rejections",
+    metadata,
+    sa.Column("id", Text, primary_key=True),
+    sa.Column("record", Json, nullable=False),
 )
 
 setups = sa.Table(

@@ -12,11 +12,12 @@ from jetfleet.boards.board import Board
 from jetfleet.builders.build_record import (
     ACTIVE_STATES,
     APPLICATION_FAILED,
+    UNDONE,
     Build,
     Request,
     SubmitState,
 )
-from jetfleet.builders.cache_keys import engine_key
+from jetfleet.builders.cache_keys import companions_key, engine_key
 from jetfleet.errors import InputError
 from jetfleet.models.version import ModelVersion
 from jetfleet.store.codec import DamagedDataError, NewerDataError, decode, encode
@@ -35,7 +36,11 @@ _SHORT_ID_LENGTH = 8
 # One of these numbers changes whenever any row changes.
 _CHANGE_MARKER = sa.select(sa.func.count(), sa.func.count(builds.c.board_id), sa.func.sum(builds.c.revision))
 _IS_ACTIVE = builds.c.state.in_(ACTIVE_STATES)
-_HAS_PASSED = (builds.c.state == "ready") | (builds.c.cause == APPLICATION_FAILED)
+_HAS_PASSED = (builds.c.state == "ready") | (
+    (builds.c.cause == APPLICATION_FAILED)
+    & builds.c.engine_sha256.is_not(None)
+    & builds.c.application.is_distinct_from(UNDONE)
+)
 
 
 class Builds:
@@ -95,6 +100,7 @@ class Builds:
 
     def open(self, board: Board, model: ModelVersion, request: Request) -> Build:
         """Records and returns a new build. If the same build is already active, returns that build."""
+        request = replace(request, options={**model.own_options}, companions_key=companions_key(model))
         with self._database.writing() as connection:
             for build in self._where(
                 _IS_ACTIVE,
@@ -103,7 +109,7 @@ class Builds:
                 builds.c.model == model.name,
                 builds.c.model_version == model.number,
             ):
-                if (build.request.destination, build.request.source) == (request.destination, request.source):
+                if _purpose(build.request) == _purpose(request):
                     return build
             if not is_in_lab(connection, board.id):
                 raise InputError(f"{board.name} has been removed from the lab. Add it again to use it.")
@@ -191,6 +197,10 @@ class Builds:
         installs = _NEWEST_FIRST.with_only_columns(builds.c.id).where(_HAS_PASSED, *same_place)
         with self._database.reading() as connection:
             return bool(connection.scalar(installs.limit(1)) == values["id"])
+
+
+def _purpose(request: Request) -> tuple[object, ...]:
+    return request.destination, request.source, request.options, request.is_rollback
 
 
 @cache

@@ -7,13 +7,17 @@ import os
 import shutil
 import subprocess
 import sys
-from typing import Any, Dict, Optional
+from typing import Any, Dict, List, Optional
 
 from .. import loader
-from ..disk import own_folder, own_lock, own_path, read_json, write_json
+from ..disk import own_folder, own_lock, own_path, read_json, scratch_file, write_json
+from ..engines.install import paths_to_write
+from ..engines.records import install_target
+from ..engines.undo import paths_to_undo
+from ..engines.writers import open_writer
+from ..jobs.job_status import RUNNER_STDERR, boot_id, job_path, running_jobs, stops_application, was_started
+from ..jobs.logind import choose_launcher
 from .job_pauses import prepare_pauses
-from .job_status import RUNNER_STDERR, boot_id, job_path, running_jobs, was_started
-from .logind import choose_launcher
 
 
 def start_job(job_id: str, job: Dict[str, Any], password: Optional[str] = None, secret: str = "") -> bool:
@@ -37,12 +41,14 @@ def start_job(job_id: str, job: Dict[str, Any], password: Optional[str] = None, 
             # The runner inherits this lock. It is taken before job.json exists, so the job never looks dead.
             with open(job_path(job_id, "alive"), "w") as alive, contextlib.ExitStack() as cleanup:
                 job["pauses"] = prepare_pauses(job["pauses"], folder, password, launch.launcher, cleanup)
-                descriptors = [each for pause in job["pauses"] for each in pause["stop"] + pause["start"]]
+                job["writer"] = _prepare_writer(job, password, launch.launcher, cleanup)
+                pairs = [pair for pause in job["pauses"] for pair in pause["waiting"].values()]
+                descriptors = [each for pair in [*pairs, job["writer"] or []] for each in pair]
                 fcntl.flock(alive, fcntl.LOCK_EX)
                 write_json(job_path(job_id, "job.json"), job)
                 subprocess.run(
                     [*launch.launcher, sys.executable, *loader.python_arguments("runner"), job_id],
-                    input=loader.program(loader.running_sources(), "jobs.job_runner") + secret.encode(),
+                    input=loader.program(loader.running_sources(), "runner.job_runner") + secret.encode(),
                     stdout=subprocess.DEVNULL,
                     stderr=cleanup.enter_context(open(job_path(job_id, RUNNER_STDERR), "wb")),
                     cwd=folder,
@@ -53,6 +59,20 @@ def start_job(job_id: str, job: Dict[str, Any], password: Optional[str] = None, 
             shutil.rmtree(folder, ignore_errors=True)
             raise
     return launch.turned_on_lingering
+
+
+def _prepare_writer(
+    job: Dict[str, Any], password: Optional[str], launcher: List[str], cleanup: contextlib.ExitStack
+) -> Optional[List[int]]:
+    """Starts the helper with which the runner can undo an install in root's folder, if it may need one."""
+    if not stops_application(job, job["lab"]):
+        return None
+    paths = [*job.pop("paths", []), *paths_to_undo(job["lab"])]
+    if job.get("engine_path"):
+        paths += paths_to_write(job, install_target(job["engine_path"], {}))
+    writer = open_writer(paths, password, cleanup.enter_context(scratch_file()), launcher)
+    cleanup.callback(writer.close)
+    return writer.helper
 
 
 def _next_sequence() -> int:

@@ -4,6 +4,7 @@ Lines of `log` and `telemetry` read `SECONDS KIND TEXT`. The seconds are the boa
 the job left the queue. The kind is `|` for a tool's output, `$` for a command and `#` for a remark.
 """
 
+import contextlib
 import fcntl
 import hashlib
 import os
@@ -13,6 +14,7 @@ import shlex
 import signal
 import sys
 import time
+from functools import partial
 from typing import Any, Dict, List, Optional, Set, Tuple
 
 from ..disk import (
@@ -27,14 +29,14 @@ from ..disk import (
 )
 from ..errors import error_report, traceback_text
 from ..hashing import identify
+from ..jobs import job_status
+from ..jobs.job_queue import announce, wait_for_turn
+from ..jobs.tool_process import ToolProcess
 from ..system.stack import stack_facts
 from ..system.throttling import read_conditions
-from . import job_status
-from .application import APPLICATION, note_started, note_starting, note_stopping
+from .application_restart import ApplicationRestart
 from .job_files import JobFiles
-from .job_pauses import Pauses
-from .job_queue import announce, wait_for_turn
-from .tool_process import ToolProcess
+from .job_pauses import Pause
 from .ultralytics_prefix import put_prefix, take_prefix
 
 _POLL_INTERVAL_S = 0.1
@@ -54,7 +56,16 @@ class Runner:
         self._started: Optional[float] = None
         self._monitor: Optional[ToolProcess] = None
         self._attempts: List[Dict[str, Any]] = []
-        self._pauses = Pauses(self._job["pauses"], self._note)
+        self._application: Optional[ApplicationRestart] = None
+        self._pauses: List[Pause] = []
+        for pause in job["pauses"]:
+            if pause["subject"] == job_status.APPLICATION:
+                self._application = ApplicationRestart(job_id, job, pause, partial(self._append, "log"))
+                self._pauses.append(self._application.pause)
+            else:
+                self._pauses.append(Pause(pause, self._note_if_possible))
+        # The failure of each stop command that has run, or None, by subject.
+        self._stopped: Dict[str, Optional[Dict[str, Any]]] = {}
         self._files = JobFiles(self._job)
         # With these hashes, the desktop checks that it has read exactly what was written.
         self._digests = {name: hashlib.sha256() for name in ("log", "telemetry")}
@@ -69,7 +80,7 @@ class Runner:
             if self._job["remark"]:
                 self._note(self._job["remark"])
             lock = wait_for_turn(self._id, self._job["after"], self._note_waiting)
-            if lock is not None:
+            if lock is not None and not (self._application and self._application.is_needless()):
                 stack_before = stack_facts()
                 result["product"] = self._work(lock)
                 result["stacks"] = [stack_before, stack_facts()]
@@ -92,7 +103,7 @@ class Runner:
             for name, size in self._sizes.items()
         }
         write_json(job_status.job_path(self._id, "result.json"), result)
-        if self._pauses.has_stopped:
+        if self._stopped:
             self._restart_paused(result)
         if lock is not None:
             fcntl.flock(lock, fcntl.LOCK_UN)
@@ -104,17 +115,32 @@ class Runner:
         # The lock waits for an install that has already begun.
         with own_lock(FINALIZE_LOCK):
             is_after_verdict = os.path.exists("verdict.json")
-            note_starting(self._id, self._job)
-        started, failures = self._pauses.start(), self._pauses.failures
-        note_started(self._job, failures.get(APPLICATION))
-        result["resumed"] = {"after_verdict": is_after_verdict, "started": started, "failures": failures}
+            with contextlib.suppress(OSError):
+                open("starting", "w").close()
+            if self._application:
+                self._application.claim_installs()
+        failures = {}
+        for pause in (each for each in reversed(self._pauses) if each.subject in self._stopped):
+            stop_failure = self._stopped[pause.subject]
+            if self._application and pause is self._application.pause:
+                failures[pause.subject] = self._application.start(stop_failure)
+            else:
+                failures[pause.subject] = pause.start() or stop_failure
+        result["resumed"] = {
+            "after_verdict": is_after_verdict,
+            "started": {name: not each or each["command"] == "stop" for name, each in failures.items()},
+            "failures": {name: each for name, each in failures.items() if each},
+        }
         write_json(job_status.job_path(self._id, "result.json"), result)
 
     def _work(self, lock: int) -> Optional[Dict[str, Any]]:
         self._started = time.monotonic()
         announce({name: self._job[name] for name in ("lab", "owner", "label")})
-        note_stopping(self._job)
-        self._pauses.stop()
+        if self._application:
+            self._application.before_stop()
+        for pause in self._pauses:
+            open("paused", "w").close()
+            self._stopped[pause.subject] = pause.stop()
         start = {"meminfo": system_text("/proc/meminfo")}
         write_json(job_status.job_path(self._id, "started.json"), start)
         self._start_monitor()
@@ -235,10 +261,14 @@ class Runner:
     def _note(self, text: str) -> None:
         self._append("log", b"#", [text.encode()])
 
+    def _note_if_possible(self, text: str) -> None:
+        # A stopped program must be started again even if the disk is full.
+        with contextlib.suppress(OSError):
+            self._note(text)
+
     def _append(self, name: str, kind: bytes, lines: List[bytes]) -> None:
         if lines:
-            prefix = b"%.3f %s " % (self._now(), kind)
-            data = b"".join(prefix + line.replace(b"\n", b" ") + b"\n" for line in lines)
+            data = job_status.log_lines(self._now(), kind, lines)
             with open(name, "ab") as file:
                 file.write(data)
             self._digests[name].update(data)

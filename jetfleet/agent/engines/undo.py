@@ -1,0 +1,74 @@
+"""Settles the installs that an application has not run with yet: confirms them, or undoes them."""
+
+import contextlib
+import os
+from typing import Any, Dict, List
+
+from ..disk import remove, write_json
+from ..hashing import link_or_copy, sha256_if_readable
+from ..jobs import job_status
+from ..rejections import add_rejections
+from .candidates import KEEP
+from .kept_files import kept_path
+from .records import all_records, mark_of, read_record, record_path
+from .swap import Swap, new_file
+from .writers import Writer
+
+
+def unverified_installs(lab: str) -> List[Dict[str, Any]]:
+    """Returns the records of the lab's installs that wait for the application."""
+    return [each for each in all_records().values() if each.get("unverified") and each.get("lab") == lab]
+
+
+def paths_to_undo(lab: str) -> List[str]:
+    befores = (record["unverified"]["before"] for record in unverified_installs(lab))
+    return [path for before in befores if before for path in before["files"]]
+
+
+def is_unchanged(install: Dict[str, Any]) -> bool:
+    """Returns whether no later install, and no person, has replaced the engine."""
+    is_recorded = read_record(install["path"]).get("unverified") == install["unverified"]
+    return bool(is_recorded and sha256_if_readable(install["path"]) == install["sha256"])
+
+
+def confirm(install: Dict[str, Any]) -> None:
+    """Makes the install final."""
+    record = read_record(install["path"])
+    if record.get("unverified") == install["unverified"]:
+        add_rejections(install["lab"], install["unverified"]["if_healthy"])
+        write_json(record_path(install["path"]), dict(record, unverified=None))
+    remove(job_status.job_path(install["unverified"]["job"], job_status.UNVERIFIED))
+
+
+def undo(install: Dict[str, Any], failure: Dict[str, Any], writer: Writer) -> None:
+    """Rejects the installed version, and puts back the files and the record that it replaced."""
+    target, unverified = install["path"], install["unverified"]
+    earlier, hashes = unverified["before"]["record"], unverified["before"]["files"]
+    # The application matters more than these two, which need disk space.
+    with contextlib.suppress(OSError):
+        add_rejections(install["lab"], [dict(each, failure=failure) for each in unverified["if_unhealthy"]])
+    with contextlib.suppress(OSError):
+        _keep_as_candidate(target, unverified["job"])
+    lost = "The earlier file is missing or damaged"
+    files = [
+        new_file(path, kept_path(target, sha256), sha256, lost, may_link=path == target)
+        for path, sha256 in sorted(hashes.items())
+        if sha256 and sha256_if_readable(path) != sha256
+    ]
+    for file in files:
+        if file["path"] == target and file["sha256"] == earlier.get("sha256"):
+            file["mark"] = mark_of(earlier)
+    # An engine that is back in place does not have to be kept any more.
+    kept = [each for each in install["kept"] if each["sha256"] != hashes.get(target)]
+    with Swap(target, writer) as swap:
+        swap.stage(files, [path for path in hashes if not hashes[path] and os.path.lexists(path)])
+        swap.commit(dict(earlier, kept=kept))
+    remove(job_status.job_path(unverified["job"], job_status.UNVERIFIED))
+
+
+def _keep_as_candidate(target: str, job_id: str) -> None:
+    """Returns a newly built engine to its job's folder, so that it never has to be built again."""
+    job = job_status.read_job(job_id) or {}
+    if job.get("product") and job["product"] not in job["inputs"]:
+        link_or_copy(target, job_status.job_path(job_id, job["product"]))
+        open(job_status.job_path(job_id, KEEP), "w").close()

@@ -1,0 +1,1 @@
+"""Starts, runs and finalizes jobs, and restarts the application around them."""
