@@ -28,9 +28,6 @@ class EngineFile:
     check: str | None = None
     # When its model was last edited, or when its rollback was requested.
     asked_at: float | None = None
-    companions_key: str | None = None
-    # For a canary: identifies the version that was current when it was installed.
-    canary_of: str | None = None
     comparison: str | None = None
     # The current hashes of the libraries that were installed beside it, by name. None if they were not read.
     libraries: dict[str, str] | None = None
@@ -41,6 +38,10 @@ class EngineFile:
     has_lost_library: bool = False
     # Whether only root may write to the engine path.
     needs_root: bool = False
+    # These two come from the install record too.
+    companions_key: str | None = None
+    # For a canary: identifies the version that was current when it was installed.
+    canary_of: str | None = None
 
 
 @dataclass(frozen=True)

@@ -5,9 +5,12 @@ from jetfleet.fleet.builds.lifecycle import Until
 from jetfleet.fleet.connection.login import Answers
 from jetfleet.fleet.jobs.log_reader import JobLogReader
 from jetfleet.fleet.models.add_remove import Attachments, add_model
+from jetfleet.fleet.models.new_version import Release
 from jetfleet.fleet.setup.edit import SetupEdit, apply_edit
 from tests.support.sshd import PASSWORD
 from tests.support.waiting import wait_until
+
+ANY_INTERFACE = Release(allows_new_interface=True)
 
 
 class Bench:
@@ -29,7 +32,13 @@ class Bench:
         attached = {name: options.pop(name) for name in vars(Attachments()) if name in options}
         path = path or self.onnx_file()
         return add_model(
-            self.store, path, name, options, Attachments(**attached), self.lab.model_keys
+            self.store,
+            path,
+            name,
+            options,
+            Attachments(**attached),
+            self.lab.model_keys,
+            release=ANY_INTERFACE,
         ).version
 
     def start(self, model, board, trial=False):

@@ -8,7 +8,6 @@ from jetfleet.builders.build_record import ExistingEngine, Request
 from jetfleet.demo.profiles import ORIN_NANO
 from jetfleet.errors import BoardError
 from jetfleet.fleet.builds.lifecycle import record_builds
-from jetfleet.fleet.builds.rollback import record_rollback
 from jetfleet.fleet.models.assignments import assign
 from jetfleet.fleet.setup.approval import approve, proposal
 from jetfleet.fleet.setup.edit import SetupEdit, apply_edit
@@ -73,7 +72,7 @@ def test_a_teammates_engine_with_code_is_built_again_and_ones_own_is_copied(benc
     # The engine that the teammate installed on a board has run with that board's login already.
     newer = mate.retrain("net")
     mate.sync("n0")
-    assert mate.finish(record_rollback(mate.lab, newer, boards[0])).engine_sha256 == theirs.engine_sha256
+    assert mate.finish(mate.api.queue_rollback(newer, boards[0])).engine_sha256 == theirs.engine_sha256
 
 
 def test_only_the_approved_neo_archive_is_taken_from_the_cache(bench, mate, host, workshop, tmp_path):

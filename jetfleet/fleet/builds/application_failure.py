@@ -1,5 +1,6 @@
 """Explains why an application failed with a new engine, from the application's own log."""
 
+import re
 from collections.abc import Sequence
 from itertools import takewhile
 from typing import Any
@@ -19,6 +20,9 @@ from jetfleet.text import command_text, printable
 # The runner writes this remark before the application's log.
 _LOG_FOLLOWS = "The application has failed."
 _LONGEST_QUOTE = 200
+# The journal has systemd's own lines among those of the application.
+_OF_SYSTEMD = re.compile(r"\S+\.service: |(Started|Starting|Stopped|Stopping|Failed to start) ")
+_PROCESS_ENDED = ": Main process exited"
 
 
 def undone_fields(build: Build, board: Board, undone: Undone, still_down: str | None) -> dict[str, Any]:
@@ -48,6 +52,7 @@ def with_diagnosis(fields: dict[str, Any], board: Board, log: Sequence[LogLine])
     found = diagnose_failure(LogSection(lines, load_rules()), FailureContext(board))
     number = found.line or lines[-1][0]
     if found.cause == "unknown":
+        number = _last_words(lines)
         quote = printable(log[number - 1].text).strip()[:_LONGEST_QUOTE]
         detail, fix = f"jetfleet does not know the cause. The application's log says “{quote}”.", None
     else:
@@ -61,6 +66,15 @@ def with_diagnosis(fields: dict[str, Any], board: Board, log: Sequence[LogLine])
 
 def is_application_failure(line: LogLine) -> bool:
     return line.level is Level.NOTE and line.text.startswith(_LOG_FOLLOWS)
+
+
+def _last_words(lines: Sequence[tuple[int, LogLine]]) -> int:
+    """Returns the number of the application's first error, or else of its last line before it first died."""
+    first_run = [*takewhile(lambda each: _PROCESS_ENDED not in each[1].text, lines)]
+    own = [(number, line) for number, line in first_run if not _OF_SYSTEMD.match(line.text)]
+    # A traceback ends with its error.
+    errors = [number for number, line in own if line.level is Level.ERROR and "Traceback" not in line.text]
+    return errors[0] if errors else (own or lines[: len(first_run) + 1])[-1][0]
 
 
 def _application_log(log: Sequence[LogLine]) -> list[tuple[int, LogLine]]:

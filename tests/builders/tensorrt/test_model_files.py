@@ -16,6 +16,7 @@ from jetfleet.models.formats.onnx import inspect_onnx
 from jetfleet.models.network import Network
 from jetfleet.models.shapes import parse_shapes
 from jetfleet.models.version import Role
+from tests.support.bench import ANY_INTERFACE
 from tests.support.board_pythons import TOOLS, installed_package
 from tests.support.cases import SHARED
 from tests.support.onnx_texts import (
@@ -51,7 +52,13 @@ REFUSED, WARNED = "refused: ", "warned: "
 @pytest.fixture
 def add(store, tmp_path):
     def added(graph, metadata=None, **options):
-        return add_model(store, write_onnx(tmp_path / "m.onnx", graph, **metadata or {}), "m", options)
+        return add_model(
+            store,
+            write_onnx(tmp_path / "m.onnx", graph, **metadata or {}),
+            "m",
+            options,
+            release=ANY_INTERFACE,
+        )
 
     return added
 

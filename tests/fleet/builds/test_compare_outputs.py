@@ -11,7 +11,6 @@ from onnx import TensorProto
 
 from jetfleet.demo.profiles import ORIN_NANO
 from jetfleet.fleet.builds.onnx_reference import NoReferenceError, reference_outputs
-from jetfleet.fleet.builds.rollback import record_rollback
 from jetfleet.fleet.models.assignments import assign
 from tests.support.bench import summary
 from tests.support.model_files import write_yolo
@@ -187,5 +186,5 @@ def test_the_ultralytics_prefix_is_installed_shared_and_rolled_back(bench, make_
     assert metadata["args"]["nms"] is False and json.loads(content[4 + length :])["tensorrt"]
     bare = yolo({"ultralytics": True}, ultralytics=False)
     assert bench.sync("n1").is_complete and json.loads(hosts[1].engine("net").read_bytes())
-    assert bench.finish(record_rollback(bench.lab, bare, boards[1])).figures.comparison == "agrees"
+    assert bench.finish(bench.api.queue_rollback(bare, boards[1])).figures.comparison == "agrees"
     assert hosts[1].engine("net").read_bytes() == content

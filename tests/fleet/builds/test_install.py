@@ -10,7 +10,6 @@ from jetfleet.errors import InputError
 from jetfleet.fleet.boards.doctor import examine_boards
 from jetfleet.fleet.boards.removal import remove_board
 from jetfleet.fleet.builds.lifecycle import Until
-from jetfleet.fleet.builds.rollback import record_rollback
 from jetfleet.fleet.connection import link
 from jetfleet.fleet.models.assignments import assign
 from jetfleet.messages.boards_and_builds import outcome_text
@@ -171,7 +170,7 @@ def test_a_plugin_library_is_installed_restored_and_rolled_back_with_its_engine(
     assert summary(bench.sync()) == [("n0", "net", "reused", "ready")] and beside[0].read_bytes() == first
     model, second = with_plugin("net", "More")
     assert bench.sync("n0").is_complete and beside[0].read_bytes() == second != first
-    assert bench.finish(record_rollback(bench.lab, model, boards[0])).state == "ready"
+    assert bench.finish(bench.api.queue_rollback(model, boards[0])).state == "ready"
     assert beside[0].read_bytes() == first and not bench.sync("n0").builds
     for path, board, wanted in ((beside[0], "n0", first), (beside[1], "n1", second)):
         assert bench.sync(board).is_complete

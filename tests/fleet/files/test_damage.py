@@ -6,7 +6,6 @@ import pytest
 
 from jetfleet.agent.disk import read_json
 from jetfleet.fleet.builds.lifecycle import record_builds
-from jetfleet.fleet.builds.rollback import kept_engines
 from jetfleet.fleet.events import Following
 from jetfleet.fleet.files.push import push_model
 from jetfleet.fleet.parallel import in_background
@@ -77,7 +76,7 @@ def test_damaged_records_lose_no_kept_engine_and_hold_up_no_install(bench, host)
     assert endings(bench.sync()) == [("ready", "none")]
     rot(*own.glob("engines/*/record.json"))
     assert [build.origin for build in bench.sync().builds] == ["reused"]
-    kept = kept_engines(bench.lab, bench.store.models.named("a"), board)
+    kept = bench.api.kept_engines("a", board)
     assert len("hand-made") in [engine.size for engine in kept]
 
 

@@ -3,6 +3,7 @@ import pytest
 from jetfleet.errors import InputError
 from jetfleet.fleet.models.add_remove import Attachments, add_model
 from jetfleet.models.version import Role
+from tests.support.bench import ANY_INTERFACE
 from tests.support.model_files import write_caffe
 from tests.support.onnx_texts import quantized, write_onnx
 
@@ -50,7 +51,7 @@ def test_an_inherited_cache_must_suit_the_new_file(add, store, tmp_path):
     other = write_onnx(tmp_path / "other.onnx", "(float[1,4] p) => (float[1,4] q) { q = Relu(p) }")
     with pytest.raises(InputError, match="The previous version's cache has no scale"):
         add_model(store, other, "net", {})
-    version = add_model(store, write_onnx(other, quantized()), "net", {}).version
+    version = add_model(store, write_onnx(other, quantized()), "net", {}, release=ANY_INTERFACE).version
     assert version.precision == "int8" and not version.file_as(Role.CALIBRATION_CACHE)
 
 

@@ -8,7 +8,6 @@ import pytest
 from jetfleet.builders.build_record import Request
 from jetfleet.errors import BoardError, JetfleetError
 from jetfleet.exchange.lab_file.apply import apply_lab_file
-from jetfleet.fleet.builds.rollback import record_rollback
 from jetfleet.fleet.models.add_remove import add_model
 from jetfleet.fleet.models.assignments import assign
 from jetfleet.fleet.setup.approval import approve, proposal, version_proposal
@@ -125,9 +124,9 @@ def test_a_rollback_needs_the_approval_of_the_version_that_it_runs(bench, host, 
     forget_approvals(bench.store)
     assert proposal(bench.store).lines == []
     with pytest.raises(BoardError, match="setup approve --model net --version 1"):
-        record_rollback(bench.lab, second, board)
+        bench.api.queue_rollback(second, board)
     approve(bench.store, version_proposal(bench.store, first))
-    assert bench.finish(record_rollback(bench.lab, second, board)).state == "ready"
+    assert bench.finish(bench.api.queue_rollback(second, board)).state == "ready"
 
     forget_approvals(bench.store)
     host.engine("net").unlink()

@@ -6,6 +6,7 @@ from jetfleet.errors import InputError
 from jetfleet.fleet.events import Following
 from jetfleet.fleet.models.assignments import assign, change_assignments
 from jetfleet.fleet.sync import run
+from jetfleet.planning.assignments import Assignment
 from jetfleet.store.store import Store
 from tests.support.counting import calls_of
 from tests.support.large_lab import fill, made_up_lab
@@ -30,8 +31,10 @@ def test_assigning_to_a_tag_costs_the_same_however_many_boards_have_it(tmp_path)
     def calls(board_count):
         with Store(tmp_path / str(board_count)) as store:
             fill(store, made_up_lab(board_count, 10, 0))
-            change_assignments(store, "resnet50-1", {"@fleet": None})
-            return calls_of(lambda: change_assignments(store, "resnet50-1", {"@fleet": None}))
+            change_assignments(store, "resnet50-1", [Assignment("resnet50-1", "@fleet")])
+            return calls_of(
+                lambda: change_assignments(store, "resnet50-1", [Assignment("resnet50-1", "@fleet")])
+            )
 
     assert calls(30) < calls(2) + 50
 
