@@ -34,6 +34,9 @@ def stage(files: List[Dict[str, Any]]) -> None:
         if file["mark"]:
             set_mark(staged, file["mark"])
         sync(staged)
+    # After a power cut, a staged file that is missing counts as renamed.
+    for folder in {os.path.dirname(file["staged"]) for file in files}:
+        sync(folder)
 
 
 def set_mark(path: str, mark: str) -> None:

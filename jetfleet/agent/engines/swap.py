@@ -8,7 +8,7 @@ import glob
 import os
 from typing import Any, Dict, List, Set
 
-from ..disk import DRAFT, draft_json, names_in, own_path, publish, read_json, remove
+from ..disk import DRAFT, draft_json, names_in, own_path, publish, read_json, remove, sync
 from ..hashing import sha256_if_readable
 from .records import OWN_FILE, read_record, record_path, records_folder
 from .writers import Writer, staging_prefix
@@ -42,6 +42,9 @@ class Swap:
     def commit(self, record: Dict[str, Any]) -> None:
         # Everything that needs disk space is written before any file is replaced.
         draft = draft_json(record_path(self._target), dict(record, path=self._target, moves=self.moves))
+        # Without the draft, nothing could finish the renames after a power cut.
+        sync(draft)
+        sync(os.path.dirname(draft))
         self._writer.rename(self._target, self.moves)
         _publish(self._target, draft)
 
@@ -67,7 +70,10 @@ def finish_interrupted(target: str, writer: Writer) -> None:
     if has_begun:
         writer.rename(target, draft.get("moves", []))
         _publish(target, path)
-    remove(path)
+    elif os.path.lexists(path):
+        remove(path)
+        # A draft that outlived its staged files would look like a change that has begun.
+        sync(os.path.dirname(path))
     # The first release used the shorter name for every engine in a folder.
     earlier = staging_prefix(target).rpartition("-")[0]
     for leftover in [earlier, *glob.glob(glob.escape(earlier) + ".*")]:
