@@ -8,7 +8,7 @@ import glob
 import os
 from typing import Any, Dict, List, Set
 
-from ..disk import DRAFT, draft_json, names_in, own_path, publish, read_json, remove, sync
+from ..disk import DRAFT, draft_json, is_newer, names_in, own_path, publish, read_any_format, read_json, remove, sync
 from ..hashing import sha256_if_readable
 from .records import OWN_FILE, read_record, record_path, records_folder
 from .writers import Writer, staging_prefix
@@ -83,8 +83,10 @@ def finish_interrupted(target: str, writer: Writer) -> None:
 
 
 def interrupted_targets() -> List[str]:
-    drafts = (read_json(own_path("engines", name, "record.json" + DRAFT)) for name in names_in("engines"))
-    return [draft["path"] for draft in drafts if draft and "path" in draft]
+    """Lists the paths where a change may be unfinished. One that stopped while staging has no draft yet."""
+    files = ("record.json", "record.json" + DRAFT)
+    records = (read_any_format(own_path("engines", name, file)) for name in names_in("engines") for file in files)
+    return sorted({each["path"] for each in records if each and not is_newer(each) and "path" in each})
 
 
 def _publish(target: str, draft: str) -> None:
