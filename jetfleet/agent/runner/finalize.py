@@ -1,6 +1,7 @@
 """Gives a finished job its verdict, and installs an engine that has passed."""
 
 import contextlib
+import itertools
 import os
 from typing import Any, Dict, Optional
 
@@ -48,7 +49,7 @@ def finalize(
             is_writing = verdict["state"] == "ready" or job_status.has_file(job_id, _INSTALLING)
             paths = paths_to_write(job, install_target(path, {})) if is_writing else []
             if is_writing and restart and not job_status.will_start_application(job_id):
-                start_job("restart-" + job_id, dict(restart, paths=paths), password)
+                start_job(_unused_restart_id(job_id), dict(restart, paths=paths), password)
             writer = open_writer(paths, password, cleanup.enter_context(scratch_file()))
             cleanup.callback(writer.close)
             installed_as = _earlier_install(job_id, path, writer)
@@ -73,6 +74,12 @@ def finalize(
             if not (path and verdict["state"] == "ready"):
                 raise
         return verdict
+
+
+def _unused_restart_id(job_id: str) -> str:
+    """The restart job of an earlier attempt may have ended, because it found nothing installed."""
+    ids = ("restart-{}-{}".format(job_id, number) for number in itertools.count(1))
+    return next(each for each in ids if not job_status.was_started(each))
 
 
 def _earlier_install(job_id: str, path: str, writer: Writer) -> Optional[Dict[str, Any]]:
