@@ -9,7 +9,7 @@ from ..hashing import link_or_copy, sha256_if_readable
 from ..jobs import job_status
 from ..rejections import add_rejections
 from .candidates import KEEP
-from .kept_files import kept_path
+from .kept_files import keep_library, kept_path
 from .records import all_records, mark_of, read_record, record_path
 from .swap import Swap, new_file
 from .writers import Writer
@@ -49,6 +49,7 @@ def undo(install: Dict[str, Any], failure: Dict[str, Any], writer: Writer) -> No
         add_rejections(install["lab"], [dict(each, failure=failure) for each in unverified["if_unhealthy"]])
     with contextlib.suppress(OSError):
         _keep_as_candidate(target, unverified["job"])
+    _keep_edited_files(install)
     lost = "The earlier file is missing or damaged"
     files = [
         new_file(path, kept_path(target, sha256), sha256, lost, may_link=path == target)
@@ -64,6 +65,16 @@ def undo(install: Dict[str, Any], failure: Dict[str, Any], writer: Writer) -> No
         swap.stage(files, [path for path in hashes if not hashes[path] and os.path.lexists(path)])
         swap.commit(dict(earlier, kept=kept))
     remove(job_status.job_path(unverified["job"], job_status.UNVERIFIED))
+
+
+def _keep_edited_files(install: Dict[str, Any]) -> None:
+    """Keeps the files beside the engine that someone has written since the install."""
+    target = install["path"]
+    for path, before in install["unverified"]["before"]["files"].items():
+        sha256 = sha256_if_readable(path) if path != target else None
+        is_known = sha256 in (before, install["libraries"].get(os.path.basename(path)))
+        if sha256 and not is_known and not os.path.exists(kept_path(target, sha256)):
+            keep_library(target, path, sha256, is_own=False)
 
 
 def _keep_as_candidate(target: str, job_id: str) -> None:
