@@ -19,6 +19,7 @@ from .kept_files import keep_engine, keep_library, kept_path, worth_keeping
 from .placing import set_mark
 from .records import all_records, installer, mark_of, read_record, record_path, records_folder
 from .swap import Swap, new_file
+from .undo import reserve_space
 from .writers import Writer
 
 # The `source` and the `sha256` of each file beside the engine, by name.
@@ -97,7 +98,7 @@ def install(
         record["unverified"] = old.get("unverified")
         if swap.moves and has_application:
             record["unverified"] = _unverified(job_id, job, before if found else None, old)
-            open(job_status.job_path(job_id, job_status.UNVERIFIED), "w").close()
+            reserve_space(job_id, job["lab"], [path for path in before if path != target])
             note_new_files(job["lab"])
         else:
             add_rejections(job["lab"], job.get("rejects", []))

@@ -4,7 +4,7 @@ import contextlib
 import os
 from typing import Any, Dict, List
 
-from ..disk import remove, write_json
+from ..disk import free_bytes, own_path, remove, write_json
 from ..hashing import link_or_copy, sha256_if_readable
 from ..jobs import job_status
 from ..rejections import add_rejections
@@ -13,6 +13,29 @@ from .kept_files import keep_library, kept_path
 from .records import all_records, mark_of, read_record, record_path
 from .swap import Swap, new_file
 from .writers import Writer
+
+# Enough for the engine's record, the report of the failure and one more rejection.
+_RECORDS_BYTES = 64 << 10
+
+
+def reserve_space(job_id: str, lab: str, replaced: List[str]) -> None:
+    """Marks the job's install as unverified, with a file that takes the disk space that an undo needs.
+
+    An application in a crash loop can fill the disk. `replaced` has the files that an undo would copy.
+    """
+    rewritten = filter(os.path.isfile, [*replaced, own_path("rejections", lab)])
+    size = _RECORDS_BYTES + sum(os.path.getsize(path) + os.stat(path).st_blksize for path in rewritten)
+    with open(job_status.job_path(job_id, job_status.UNVERIFIED), "wb") as marker:
+        try:
+            os.posix_fallocate(marker.fileno(), 0, size)
+        except OSError:
+            remove(marker.name)
+            raise
+
+
+def release_space(install: Dict[str, Any]) -> None:
+    with contextlib.suppress(OSError):
+        os.truncate(job_status.job_path(install["unverified"]["job"], job_status.UNVERIFIED), 0)
 
 
 def unverified_installs(lab: str) -> List[Dict[str, Any]]:
@@ -44,11 +67,9 @@ def undo(install: Dict[str, Any], failure: Dict[str, Any], writer: Writer) -> No
     """Rejects the installed version, and puts back the files and the record that it replaced."""
     target, unverified = install["path"], install["unverified"]
     earlier, hashes = unverified["before"]["record"], unverified["before"]["files"]
-    # The application matters more than these two, which need disk space.
+    # The application matters more than the rejection and the candidate, which need disk space.
     with contextlib.suppress(OSError):
         add_rejections(install["lab"], [dict(each, failure=failure) for each in unverified["if_unhealthy"]])
-    with contextlib.suppress(OSError):
-        _keep_as_candidate(target, unverified["job"])
     _keep_edited_files(install)
     lost = "The earlier file is missing or damaged"
     files = [
@@ -63,6 +84,8 @@ def undo(install: Dict[str, Any], failure: Dict[str, Any], writer: Writer) -> No
     kept = [each for each in install["kept"] if each["sha256"] != hashes.get(target)]
     with Swap(target, writer) as swap:
         swap.stage(files, [path for path in hashes if not hashes[path] and os.path.lexists(path)])
+        with contextlib.suppress(OSError):
+            _keep_as_candidate(target, unverified["job"])
         swap.commit(dict(earlier, kept=kept))
     remove(job_status.job_path(unverified["job"], job_status.UNVERIFIED))
 
@@ -81,5 +104,8 @@ def _keep_as_candidate(target: str, job_id: str) -> None:
     """Returns a newly built engine to its job's folder, so that it never has to be built again."""
     job = job_status.read_job(job_id) or {}
     if job.get("product") and job["product"] not in job["inputs"]:
-        link_or_copy(target, job_status.job_path(job_id, job["product"]))
-        open(job_status.job_path(job_id, KEEP), "w").close()
+        folder = job_status.job_path(job_id)
+        is_link = os.stat(folder).st_dev == os.stat(target).st_dev and os.stat(target).st_uid == os.geteuid()
+        if is_link or free_bytes(folder) > os.path.getsize(target) + _RECORDS_BYTES:
+            link_or_copy(target, os.path.join(folder, job["product"]))
+            open(os.path.join(folder, KEEP), "w").close()

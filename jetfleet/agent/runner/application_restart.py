@@ -92,6 +92,7 @@ class ApplicationRestart:
         return self.pause.start(_AGAIN) or check_health(self.pause, not undone, self._note)
 
     def _undo(self, install: Dict[str, Any], failure: Dict[str, Any]) -> bool:
+        undo.release_space(install)
         # This is written first, so that the build never counts as ready if the runner is killed now.
         self._report(install, failure, None)
         try:

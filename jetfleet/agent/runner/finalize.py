@@ -63,6 +63,9 @@ def finalize(
         elif path and job.get("is_recheck") and verdict.get("comparison") == "differs":
             note_failed_check(install_target(path, {}), result["product"]["sha256"])
         verdict = installed_as or verdict
+        if verdict["state"] != "ready":
+            # An install that stopped before its first rename has left this.
+            remove(job_status.job_path(job_id, job_status.UNVERIFIED))
         if keep_product and not installed_as:
             open(job_status.job_path(job_id, KEEP), "w").close()
         elif job and not job_status.has_file(job_id, job_status.UNDONE):
