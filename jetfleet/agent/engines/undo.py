@@ -48,6 +48,11 @@ def paths_to_undo(lab: str) -> List[str]:
     return [path for before in befores if before for path in before["files"]]
 
 
+def is_replaced(install: Dict[str, Any]) -> bool:
+    """Returns whether a later job has installed its files at the same path."""
+    return bool(read_record(install["path"]).get("sequence", 0) > install["sequence"])
+
+
 def is_unchanged(install: Dict[str, Any]) -> bool:
     """Returns whether no later install, and no person, has replaced the engine."""
     is_recorded = read_record(install["path"]).get("unverified") == install["unverified"]

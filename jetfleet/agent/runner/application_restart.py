@@ -82,13 +82,21 @@ class ApplicationRestart:
         undoable = [
             each for each in self._installs if each["unverified"]["before"] and undo.is_unchanged(each)
         ]
+        undone = []
+        if undoable:
+            # The stop command may fail, because the application has died.
+            self.pause.stop(_AGAIN)
+        with own_lock(FINALIZE_LOCK):
+            finish_installs(self._writer)
+            for install in self._installs:
+                if undo.is_replaced(install):
+                    # The application may run with the later version, which must not make this one ready.
+                    self._report(install, failure, "a later install had already replaced this one")
+                elif install in undoable and undo.is_unchanged(install) and self._undo(install, failure):
+                    undone.append(install)
         self._confirm([each for each in self._installs if each not in undoable])
         if not undoable:
             return failure
-        # The stop command may fail, because the application has died.
-        self.pause.stop(_AGAIN)
-        with own_lock(FINALIZE_LOCK):
-            undone = [each for each in undoable if undo.is_unchanged(each) and self._undo(each, failure)]
         return self.pause.start(_AGAIN) or check_health(self.pause, not undone, self._note)
 
     def _undo(self, install: Dict[str, Any], failure: Dict[str, Any]) -> bool:
