@@ -26,7 +26,9 @@ def record_path(target: str) -> str:
 
 
 def read_record(target: str) -> Dict[str, Any]:
-    return read_json(record_path(target)) or {"kept": _kept_unrecorded(records_folder(target))}
+    record = read_json(record_path(target)) or {"kept": _kept_unrecorded(records_folder(target))}
+    # These renames are done. In the draft of an update, they would be made again with other staged files.
+    return {name: value for name, value in record.items() if name != "moves"}
 
 
 def _kept_unrecorded(folder: str) -> List[Dict[str, Any]]:
