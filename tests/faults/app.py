@@ -59,6 +59,17 @@ _SHORT_ON_THE_BOARD = [
     ("server", "_SILENCE_S = 30", "_SILENCE_S = 3"),
     ("runner.job_runner", "_VERDICT_WITHIN_S = 10", "_VERDICT_WITHIN_S = 1"),
 ]
+# The health check gets a clock that moves only when it sleeps. So it is quick, and makes the same number of
+# checks on a busy computer.
+_HEALTH_CLOCK = """
+class time:
+    now, real = 0, time
+    def monotonic():
+        return time.now
+    def sleep(seconds):
+        time.now += 7
+        time.real.sleep(0.02)
+"""
 _TIDY_WITHIN_S = 30
 
 _forks = multiprocessing.get_context("forkserver")
@@ -66,7 +77,7 @@ _forks.set_forkserver_preload([__name__])
 
 
 class App:
-    """`moments` are pairs of an agent operation and a count. That request waits for `go_on`."""
+    """`kind` is "window" or a command line. `moments` are pairs of an agent operation and a count. That request waits for `go_on`."""
 
     def __init__(self, kind, output, is_impatient=False, moments=()):
         self.kind, self.output, self.report, self.was_killed = kind, output, None, False
@@ -116,8 +127,7 @@ def _run(kind, pipe, environment, output, is_impatient, moments):
     for module, name, value in _CONSTANTS + _SHORT_TIME_OUTS * is_impatient:
         assert hasattr(module, name), name
         setattr(module, name, value)
-    if is_impatient:
-        _shorten_agents_waits()
+    _shorten_agents_waits(_SHORT_ON_THE_BOARD * is_impatient)
     report, before = {"status": 0, "requests": _stop_at(moments, pipe)}, _holdings()
     _count_connections_at_close(report)
     if kind == "window":
@@ -125,7 +135,7 @@ def _run(kind, pipe, environment, output, is_impatient, moments):
             threading.Thread(target=watcher.Watcher(lab).run, daemon=True).start()
             pipe.recv()
     else:
-        sys.argv = ["jetfleet", kind]
+        sys.argv = ["jetfleet", *kind.split()]
         try:
             main()
         except SystemExit as ending:
@@ -141,13 +151,14 @@ def _print_notice(event):
         print(event.text, flush=True)
 
 
-def _shorten_agents_waits():
+def _shorten_agents_waits(changes):
     program = loader.program
 
     def shortened(sources, *arguments):
-        for module, usual, short in _SHORT_ON_THE_BOARD:
+        for module, usual, short in changes:
             assert usual in sources[module]
             sources = sources | {module: sources[module].replace(usual, short)}
+        sources = sources | {"runner.health_check": sources["runner.health_check"] + _HEALTH_CLOCK}
         return program(sources, *arguments)
 
     loader.program = shortened

@@ -32,7 +32,7 @@ def restart_board(round_, board, dice):
     board.host.power_off()
     board.cable.drop_connections()
     board.boot()
-    round_.later(dice.uniform(0, 1.5), board.host.start)
+    round_.later(dice.uniform(0, 1.5), board.switch_on)
     return board.name
 
 
@@ -149,9 +149,30 @@ def upgrade_in_mid_build(round_, board, dice):
 
 
 def break_start(round_, board, dice):
-    broken = round_.rig.with_application.host.write("broken", "")
+    board = board if board.has_application else round_.rig.boards[0]
+    broken = board.host.write("broken", "")
     round_.afterwards(lambda: broken.unlink(missing_ok=True))
-    return round_.rig.with_application.name
+    return board.name
+
+
+def during(stage, fault):
+    """Returns a fault that waits until some board is at this stage: install, check or undo."""
+    marker = {"install": "installing", "check": "starting", "undo": "undone.json"}[stage]
+
+    def waiting(round_, board, dice):
+        for each in round_.rig.boards:
+            jobs = [path.parent for path in each.own.glob(f"jobs/*/{marker}")]
+            if any(job.name not in round_.earlier_jobs for job in jobs) and (stage != 'check' or any(each.own.glob('jobs/*/unverified'))):
+                return fault(round_, each, dice)
+        return None
+
+    waiting.__name__ = f"{fault.__name__} during {stage}"
+    return waiting
+
+
+def kill_every_runner(round_, board, dice):
+    hits = [_kill(board, "jetfleet-runner", dice) for _ in range(3)]
+    return hits[0]
 
 
 FAULTS = [
@@ -169,6 +190,10 @@ FAULTS = [
     *(damage_pushed_file, damage_engine, damage_board_records, damage_job_file),
     *(spoil_outputs, kill_reference, lose_what_is_compared, upgrade_in_mid_build, break_start),
 ]
+# These are aimed at the short time from an install to the application's last start.
+AIMED_FAULTS = [kill_app, cut_link, kill_agent, kill_every_runner, restart_board, fill_board_disk]
+# After these, a board may have no earlier version that it could put back.
+DESTROY_THE_WAY_BACK = {"damage_engine", "damage_board_records", "damage_job_file", "upgrade_in_mid_build"}
 
 
 def _fill(round_, disks, dice):
@@ -249,5 +274,5 @@ def _damage_one(round_, paths, dice, among_newest=3):
                 round_.inspector.hit_too_late.add((after.st_dev, after.st_ino))
     except OSError:
         return None
-    round_.inspector.damaged.add(path)
+    round_.inspector.note_damage(path)
     return f"{path} ({how} at {place})"

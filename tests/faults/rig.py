@@ -13,6 +13,7 @@ from onnx.reference import ReferenceEvaluator
 from jetfleet.fleet.lab import Lab
 from jetfleet.models.inputs.tensors import seeded_feed
 from jetfleet.store.store import Store
+from tests.faults.versions import Version
 from tests.support.bench import Bench
 from tests.support.cable import Cable
 from tests.support.sshd import IS_ROOT, SshBoard
@@ -23,18 +24,25 @@ _TEGRASTATS = """#!/bin/bash
 exec 8<> "$JETFLEET_ROOT/never-written"
 while echo "RAM 1000/3964MB (lfb 9x4MB) CPU [9%@1420] GR3D_FREQ 50% GPU@40C"; do read -rt 0.1 -u 8; done
 """
-# The application notes which engines it has loaded.
-_STOP = 'rm -f "$JETFLEET_ROOT/running"'
-_START = 'cd "$JETFLEET_ROOT" && test ! -e broken && cat ~/jetfleet/engines/*.engine | sha256sum > running'
+_APPLICATION = "application/application.sh"
+_SET_UP = {
+    **{f"{name}_command": f'"$JETFLEET_ROOT/{_APPLICATION}" {name}' for name in ("stop", "start", "health")},
+    "health_timeout_s": 20,
+    "health_watch_s": 20,
+}
 
 
 def _exported(outputs):
     return json.dumps([{"name": name, "values": values.ravel().tolist()} for name, values in outputs.items()])
 
 
+def _is_application(command):
+    return command.endswith(f"{_APPLICATION}\0run\0")
+
+
 class Board:
-    def __init__(self, name, rig, has_engine_disk):
-        self.name, self.host = name, SshBoard(rig.workshop)
+    def __init__(self, name, rig, has_engine_disk, has_application):
+        self.name, self.host, self.has_application = name, SshBoard(rig.workshop), has_application
         host = self.host
         rig.cleanup.callback(host.power_off)
         self.cable = rig.cleanup.enter_context(contextlib.closing(Cable(host.port)))
@@ -50,6 +58,8 @@ class Board:
         os.mkfifo(host.root / "never-written")
         host.write(host.trtexec, Path(__file__).with_name("trtexec.sh").read_text())
         host.write("usr/bin/tegrastats", _TEGRASTATS)
+        host.write(_APPLICATION, Path(__file__).with_name("application.sh").read_text()).chmod(0o755)
+        os.mkfifo(host.root / "application/messages")
         host.write("diary", "")
         host.write("answers/wrong", _exported({"scores": np.arange(8.0)}))
         self.set("outputs", "right")
@@ -68,6 +78,23 @@ class Board:
     def boot(self):
         self.host.write("proc/sys/kernel/random/boot_id", str(uuid.uuid4()))
 
+    def switch_on(self):
+        """The application starts with the board, and loads whatever is installed."""
+        if self.has_application:
+            silent = {"capture_output": False, "stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}
+            self.host.run(self.host.root / _APPLICATION, "boot", **silent)
+        self.host.start()
+
+    def loaded(self):
+        """The hash of each file that the application has loaded, by name. None if it does not run."""
+        if not any(map(_is_application, self.host.processes().values())):
+            return None
+        lines = map(str.split, self.host.read("application/loaded").splitlines())
+        return {Path(path).name: sha256 for sha256, path in lines}
+
+    def other_processes(self):
+        return [each for each in self.host.processes().values() if not _is_application(each)]
+
     def diary(self, kind):
         lines = map(str.split, self.host.read("diary").splitlines())
         return [subject for noted, subject in lines if noted == kind]
@@ -77,19 +104,21 @@ class Board:
 
 
 class Rig:
-    def __init__(self, workshop, onnx_file, cleanup):
+    def __init__(self, workshop, onnx_file, cleanup, applications):
         self.workshop, self.cleanup, self._onnx_file = workshop, cleanup, onnx_file
         self.data = Path(os.environ["JETFLEET_HOME"])
         self.disks = self.mount(self.data)
-        self.boards = [Board(f"n{number}", self, has_engine_disk=bool(number)) for number in range(2)]
-        # Each model's file as it was added last, and all that ever were.
-        self.current, self.added = {}, set()
-        with self._bench() as bench:
-            bench.fleet([board.cable for board in self.boards], *WIDTHS)
-            self.with_application = self.boards[0]
-            bench.set_up(self.with_application.name, stop_command=_STOP, start_command=_START)
+        self.boards = [Board(f"n{number}", self, bool(number), number < applications) for number in range(2)]
+        # Each model's file as it was added last, and all its versions.
+        self.current, self.versions = {}, {name: [] for name in WIDTHS}
         for name in WIDTHS:
-            self.retrain(name, 1)
+            self.add_version(name, 1, {f"{name}.labels": b"good\n"})
+        with self.bench() as bench:
+            bench.fleet([board.cable for board in self.boards])
+            for name in WIDTHS:
+                bench.api.assign(name, [board.name for board in self.boards])
+            for board in self.boards[:applications]:
+                bench.set_up(board.name, **_SET_UP)
 
     def mount(self, folder):
         """An empty list without the right to mount; then no disk is filled."""
@@ -102,22 +131,30 @@ class Rig:
         self.cleanup.callback(subprocess.run, ["umount", "--lazy", folder], check=True)
         return [folder]
 
-    def retrain(self, name, seed):
-        self.current[name] = self._onnx_file(
-            f"{name}.onnx", seed=seed, width=WIDTHS[name], input_shape=(1, 3, 8, 8)
-        )
-        self.added.add(self.current[name].read_bytes())
-        self.add_again(name)
+    def add_version(self, name, seed, companions, canary_on=None):
+        """Without a seed, the version has the model file of the last one."""
+        if seed is not None:
+            self.current[name] = self._onnx_file(
+                f"{name}.onnx", seed=seed, width=WIDTHS[name], input_shape=(1, 3, 8, 8)
+            )
+        paths = [self.current[name].with_name(each) for each in companions]
+        for path in paths:
+            path.write_bytes(companions[path.name])
+        with self.bench() as bench:
+            only = [canary_on.name] if canary_on else None
+            bench.api.add_model(self.current[name], name=name, companions=paths, only=only)
+            model = max(bench.store.models.versions(name), key=lambda each: each.number)
+        self._write_answers(name, model)
+        self.versions[name].append(Version(model.number, self.current[name].read_bytes(), companions))
+        return self.versions[name][-1]
 
-    def add_again(self, name):
-        with self._bench() as bench:
-            model = bench.model(name, self.current[name])
+    def _write_answers(self, name, model):
         session = ReferenceEvaluator(str(self.current[name]))
         answer = _exported({"scores": session.run(None, seeded_feed(model))[0]})
         for board in self.boards:
             board.host.write(f"answers/{model.files[0].sha256}", answer)
 
     @contextlib.contextmanager
-    def _bench(self):
+    def bench(self):
         with Store() as store, Lab(store) as lab:
             yield Bench(lab, self.workshop.key, self._onnx_file)

@@ -19,7 +19,8 @@ _ROUNDS = int(os.environ.get("FAULT_ROUNDS", "8"))
 def test_one_more_sync_repairs_whatever_happened(seed, workshop, onnx_file, tmp_path):
     struck = Counter()
     with ExitStack() as cleanup:
-        rounds = Rounds(Rig(workshop, onnx_file, cleanup), seed, tmp_path)
+        # With an even seed, one of the boards has no application.
+        rounds = Rounds(Rig(workshop, onnx_file, cleanup, applications=1 + seed % 2), seed, tmp_path)
         for number in range(1, _ROUNDS + 1):
             try:
                 struck.update(rounds.play(number))
