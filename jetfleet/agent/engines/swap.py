@@ -8,7 +8,18 @@ import glob
 import os
 from typing import Any, Dict, List, Set
 
-from ..disk import DRAFT, draft_json, is_newer, names_in, own_path, publish, read_any_format, read_json, remove, sync
+from ..disk import (
+    DRAFT,
+    draft_json,
+    is_newer,
+    names_in,
+    own_path,
+    publish,
+    read_any_format,
+    read_json,
+    remove,
+    sync,
+)
 from ..hashing import sha256_if_readable
 from .records import OWN_FILE, read_record, record_path, records_folder
 from .writers import Writer, staging_prefix
@@ -85,7 +96,9 @@ def finish_interrupted(target: str, writer: Writer) -> None:
 def interrupted_targets() -> List[str]:
     """Lists the paths where a change may be unfinished. One that stopped while staging has no draft yet."""
     files = ("record.json", "record.json" + DRAFT)
-    records = (read_any_format(own_path("engines", name, file)) for name in names_in("engines") for file in files)
+    records = (
+        read_any_format(own_path("engines", name, file)) for name in names_in("engines") for file in files
+    )
     return sorted({each["path"] for each in records if each and not is_newer(each) and "path" in each})
 
 
