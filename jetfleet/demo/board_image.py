@@ -43,6 +43,7 @@ exit $?
 # tao-converter and tlt-converter are separate downloads, so a board starts without them.
 # This script imitates both.
 CONVERTER = _LAUNCHER.format(tool="programs.tao_converter")
+CAMERA_APP = _LAUNCHER.format(tool="camera_app")
 
 
 def write_board(

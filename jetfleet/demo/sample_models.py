@@ -10,6 +10,8 @@ from onnx import TensorProto, helper, numpy_helper
 PLUGIN, MODEL_WITH_PLUGIN = "BatchedNMSDynamic_TRT", "detector-nms"
 # The imitated trtexec really computes the outputs, so the samples are narrow.
 _WIDTH = 12
+MODEL_OF_APPLICATION = "classifier"
+_LABELS = "person bicycle car motorcycle bus truck van tractor dog cat horse bird"
 
 
 def convolution_network(
@@ -69,6 +71,18 @@ def write_retrained_detector(folder: Path) -> Path:
         path := folder / "detector.onnx",
     )
     return path
+
+
+def write_labels(folder: Path) -> Path:
+    (path := folder / "labels.txt").write_text(_LABELS.replace(" ", "\n") + "\n")
+    return path
+
+
+def write_crashing_classifier(folder: Path, seed: int) -> tuple[Path, list[Path]]:
+    """Writes a retrained classifier, and companion files that ask for more cameras than fit in memory."""
+    onnx.save(convolution_network(width=_WIDTH, seed=seed), path := folder / "classifier.onnx")
+    (config := folder / "camera.cfg").write_text("cameras=16\n")
+    return path, [write_labels(folder), config]
 
 
 def write_large_model(folder: Path) -> Path:

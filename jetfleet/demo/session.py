@@ -22,8 +22,15 @@ from jetfleet.builders.build_record import Build
 from jetfleet.demo.board_image import USER, write_plugin_library
 from jetfleet.demo.history import Report, add_history
 from jetfleet.demo.keyring_in_memory import KeyringInMemory
-from jetfleet.demo.profiles import LAB, reflashed
-from jetfleet.demo.sample_models import MODEL_WITH_PLUGIN, PLUGIN, write_samples
+from jetfleet.demo.profiles import LAB, NANO, reflashed
+from jetfleet.demo.sample_models import (
+    MODEL_OF_APPLICATION,
+    MODEL_WITH_PLUGIN,
+    PLUGIN,
+    write_crashing_classifier,
+    write_labels,
+    write_samples,
+)
 from jetfleet.demo.simulated_board import SimulatedBoard
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.parallel import partition_results
@@ -31,6 +38,8 @@ from jetfleet.fleet.parallel import partition_results
 _FIRST_SERIAL = 1420000000001
 _ASSIGNED = ("classifier", "detector")
 _ANOTHER_GPU = 75
+# The Nanos run the application, because they are twins: one tries a new version before the other gets it.
+_CAMERA_TAG = "camera"
 # Older boards take longer to build.
 _SLOWNESS = {"nano": 1.5, "orin": 0.8}
 
@@ -55,6 +64,10 @@ class DemoSession:
     def boards_folder(self) -> Path:
         """The folder that has the root folder of each board."""
         return self.data_folder.with_name("boards")
+
+    @property
+    def boards_with_application(self) -> list[str]:
+        return [*filter(_has_application, self._boards)]
 
     def add_history(self, lab: Lab, report: Report) -> None:
         """Gives the lab a past, and leaves work for a rebuild. Only one board of each profile gets builds."""
@@ -81,6 +94,16 @@ class DemoSession:
         write_plugin_library(self._boards[name].root, tensorrt, _ANOTHER_GPU, PLUGIN)
         api = LabApi.around(lab)
         return api.queue_builds(MODEL_WITH_PLUGIN, api.scan(name)).internal
+
+    def add_crashing_version(self, lab: Lab) -> str:
+        """Adds a version that passes its tests and crashes the application. Returns the model's name."""
+        seed = 100 + len(lab.store.models.versions(MODEL_OF_APPLICATION))
+        path, companions = write_crashing_classifier(self.data_folder.with_name("models"), seed)
+        api = LabApi.around(lab)
+        # A board can only go back if it has had a version that works.
+        api.sync(self.boards_with_application, models=[MODEL_OF_APPLICATION])
+        api.add_model(path, name=MODEL_OF_APPLICATION, companions=companions, only=[f"@{_CAMERA_TAG}"])
+        return MODEL_OF_APPLICATION
 
 
 @contextmanager
@@ -132,6 +155,10 @@ def _name_boards(folder: Path, count: int, build_seconds: float, password: str) 
     return boards
 
 
+def _has_application(board_name: str) -> bool:
+    return board_name.startswith(NANO.name)
+
+
 def _fill_lab(
     data_folder: Path, ports: dict[str, int], password: str, samples: dict[str, Path], detector_precision: str
 ) -> None:
@@ -139,12 +166,25 @@ def _fill_lab(
 
         def add(name: str) -> None:
             address = f"{USER}@127.0.0.1:{ports[name]}"
-            lab.add_board(address, name=name, tags=["simulated"], login=Login(password=password, trust=True))
+            tags = ["simulated", *[_CAMERA_TAG] * _has_application(name)]
+            lab.add_board(address, name=name, tags=tags, login=Login(password=password, trust=True))
 
         _, failures = partition_results(list(ports), add)
         if failures:
             raise failures[0][1]
         for name, path in samples.items():
-            lab.add_model(path, name=name, precision=detector_precision if name == "detector" else "fp16")
+            precision = detector_precision if name == "detector" else "fp16"
+            labels = [write_labels(path.parent)] if name == MODEL_OF_APPLICATION else None
+            lab.add_model(path, name=name, precision=precision, companions=labels)
         for name in _ASSIGNED:
             lab.assign(name, ["@simulated"])
+        if "orin-1" in ports:
+            lab.assign("classifier", ["orin-1"], batch=4)
+        lab.set_up(
+            [f"@{_CAMERA_TAG}"],
+            stop_command="camera-app stop",
+            start_command="camera-app start",
+            health_command="camera-app status",
+            health_timeout_s=3,
+            health_watch_s=0,
+        )

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from jetfleet.demo.board_image import write_board
+from jetfleet.demo.board_image import CAMERA_APP, write_board
 from jetfleet.demo.profiles import Profile
 from jetfleet.demo.tools.system import end_processes
 
@@ -35,6 +35,8 @@ class SimulatedBoard:
         packages = self.root / "usr/lib/python3/dist-packages"
         packages.mkdir(parents=True, exist_ok=True)
         (packages / "tensorrt.py").write_text(_BINDINGS.format(version=profile.tensorrt))
+        (application := self.root / "usr/bin/camera-app").write_text(CAMERA_APP)
+        application.chmod(0o755)
         self.change_settings(mb_per_deep_layer=_MB_PER_DEEP_LAYER)
         return environment | {"PYTHONPATH": str(packages)}
 
@@ -50,5 +52,5 @@ class SimulatedBoard:
         draft.replace(self.root / _SETTINGS)
 
     def switch_off(self) -> None:
-        """Ends the board's processes. Without this, its jobs would continue after the demo."""
+        """Ends the board's processes. Its jobs and its application would otherwise outlive the demo."""
         end_processes(str(self.root))

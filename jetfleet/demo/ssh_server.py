@@ -10,6 +10,7 @@ the ports. Each further line of input is a command:
 import contextlib
 import hmac
 import json
+import math
 import os
 import socket
 import subprocess
@@ -28,6 +29,7 @@ from paramiko.common import (
     OPEN_SUCCEEDED,
 )
 
+from jetfleet.demo.tools.system import end_processes
 from jetfleet.fleet.parallel import in_background
 from jetfleet.ssh.paramiko_fixes import LINK_FAILURES
 from jetfleet.ssh.private_keys import key_from_text, new_private_key
@@ -127,6 +129,10 @@ def main() -> None:
         else:
             for board in boards:
                 board.cut_links(float(number))
+    # A demo that was killed has not switched its boards off.
+    for board, environment in zip(boards, request["boards"], strict=True):
+        board.cut_links(math.inf)
+        end_processes(environment["JETFLEET_ROOT"])
 
 
 if __name__ == "__main__":

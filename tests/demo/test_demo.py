@@ -1,7 +1,9 @@
+import contextlib
 import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -18,6 +20,30 @@ def scratch(tmp_path, monkeypatch):
     return folder
 
 
+def processes_in(folder):
+    """The command lines of the processes of the simulated boards in this folder."""
+    found = []
+    for process in Path("/proc").glob("[0-9]*"):
+        with contextlib.suppress(OSError):
+            if f"JETFLEET_ROOT={folder}".encode() in (process / "environ").read_bytes():
+                found.append((process / "cmdline").read_text())
+    return found
+
+
+def test_the_application_ends_with_a_demo_that_is_killed(scratch):
+    script = (
+        "import jetfleet; from jetfleet.demo.session import demo_session\n"
+        "with demo_session(1, 0.1) as session, jetfleet.open_lab(session.data_folder) as lab:\n"
+        "    print(lab.sync(models=['classifier']).ok, flush=True); input()"
+    )
+    pipe = subprocess.PIPE
+    with subprocess.Popen([sys.executable, "-c", script], stdin=pipe, stdout=pipe, text=True) as demo:
+        assert demo.stdout.readline() == "True\n"
+        assert any("camera-app" in each for each in processes_in(scratch))
+        demo.kill()
+    wait_until(lambda: not processes_in(scratch))
+
+
 def test_with_no_display_it_plays_the_story_and_leaves_nothing(jetfleet, monkeypatch, scratch, home):
     for name in ("DISPLAY", "WAYLAND_DISPLAY"):
         monkeypatch.delenv(name, raising=False)
@@ -26,6 +52,8 @@ def test_with_no_display_it_plays_the_story_and_leaves_nothing(jetfleet, monkeyp
     assert outcome.out.count("(reused)") == 2 and "unsupported-dtype" in outcome.out
     assert "not checked" not in outcome.out + outcome.err
     assert "key-changed" in outcome.out and "Restore the power mode" in outcome.err
+    assert "The engine that it had before is back" in outcome.out + outcome.err
+    assert "(out of memory)" in outcome.out and not processes_in(scratch)
     assert list(scratch.iterdir()) == []
     assert [path.name for path in home.rglob("*")] == [".ssh"]
 

@@ -1,4 +1,4 @@
-"""Runs the demo on a terminal: a whole sync, a lost connection, a reflash and two failed builds."""
+"""Runs the demo on a terminal: a sync, a lost connection, a reflash, a bad version and failed builds."""
 
 import time
 
@@ -20,6 +20,7 @@ from jetfleet.demo.sample_models import MODEL_WITH_PLUGIN
 from jetfleet.demo.session import DemoSession
 
 _SLEEP_S = 2
+_LINES_BEFORE_CAUSE = 3
 
 
 def run_terminal_demo(session: DemoSession) -> None:
@@ -52,6 +53,7 @@ def run_terminal_demo(session: DemoSession) -> None:
         )
         lab.trust_board(review, fingerprint=review.fingerprint)
         ready &= _sync(lab, board.name)
+        _try_bad_version(lab, session)
         _show_step("Every engine on every board", "status")
         report_grid(lab.status(), as_json=False)
 
@@ -67,6 +69,19 @@ def run_terminal_demo(session: DemoSession) -> None:
         show_doctor_results(lab.doctor())
     show(f"\n{session.label}\nTo add a real board: jetfleet board add USER@HOST", "bold yellow")
     fail_if(not ready)
+
+
+def _try_bad_version(lab: LabApi, session: DemoSession) -> None:
+    _show_step(
+        "A new version crashes the application. One board tries it, and goes back by itself",
+        "model add classifier.onnx --with labels.txt --with camera.cfg --only @camera && jetfleet sync",
+    )
+    session.add_crashing_version(lab.core)
+    report_sync(lab.store, result := lab.sync(), detach=False, as_json=False)
+    for build in result.internal.builds:
+        _show_step("The end of its log", f"log {build.short_id}")
+        lines = [line.text for line in lab.log(build.id)]
+        show("\n".join(lines[max(0, (build.line or len(lines)) - _LINES_BEFORE_CAUSE) :]))
 
 
 def _show_step(title: str, command: str) -> None:

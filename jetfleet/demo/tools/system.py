@@ -6,6 +6,7 @@ import os
 import re
 import signal
 import sys
+import time
 from typing import Callable, Dict, List
 
 from .simulation import LIBRARY_FOLDER, ROOT, release, settings
@@ -144,11 +145,21 @@ def _reboot() -> None:
 
 def end_processes(root: str) -> None:
     """Kills the processes that logins to the board at `root` have started."""
+    # When a job's runner dies, its application is started again. So one pass is not enough.
+    while _kill_processes(root):
+        time.sleep(0.01)
+
+
+def _kill_processes(root: str) -> bool:
+    """Returns whether there were any."""
+    has_found = False
     for path in glob.glob("/proc/[0-9]*/environ"):
         with contextlib.suppress(OSError), open(path, "rb") as file:
             number = int(path.split("/")[2])
             if os.fsencode("JETFLEET_ROOT=" + root) in file.read().split(b"\0") and number != os.getpid():
                 os.kill(number, signal.SIGKILL)
+                has_found = True
+    return has_found
 
 
 TOOLS: Dict[str, Callable[[List[str]], None]] = {

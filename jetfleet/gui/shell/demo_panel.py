@@ -11,13 +11,15 @@ from jetfleet.builders.build_record import Build
 from jetfleet.fleet.lab import Lab
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.shown_paths import hide_board_roots
+from jetfleet.gui.core.sync_runner import start_sync
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.fonts import TextStyle
 from jetfleet.gui.theme.spacing import NEAR, TIGHT
 from jetfleet.gui.theme.style import Role, set_role
 from jetfleet.gui.widgets.controls import button, column, label
 from jetfleet.gui.widgets.prompts import confirm
-from jetfleet.text import natural_order
+from jetfleet.planning.plan import SyncOptions
+from jetfleet.text import listed, natural_order
 
 _SLEEP_S = 5
 
@@ -31,10 +33,13 @@ class DemoControls(Protocol):
     def board_names(self) -> list[str]: ...
     @property
     def boards_folder(self) -> Path: ...
+    @property
+    def boards_with_application(self) -> list[str]: ...
     def add_history(self, lab: Lab, report: Callable[[str, float], None]) -> None: ...
     def cut_links(self, seconds: float) -> None: ...
     def reflash(self, name: str, other_jetpack: bool) -> None: ...
     def replay_misleading_failure(self, lab: Lab, name: str) -> list[Build]: ...
+    def add_crashing_version(self, lab: Lab) -> str: ...
 
 
 class DemoPanel(QFrame):
@@ -55,6 +60,10 @@ class DemoPanel(QFrame):
         self.replay_button.setToolTip(
             "Runs a build whose log reports a memory error, although the board has enough memory"
         )
+        self.crash_button = button("Try a bad version", self._offer_crash, Role.LINK)
+        self.crash_button.setToolTip(
+            "Adds a version that crashes the application. The board undoes it by itself."
+        )
         self.sleep_button = button(
             f"Disconnect for {_SLEEP_S} s", partial(demo.cut_links, _SLEEP_S), Role.LINK
         )
@@ -66,6 +75,7 @@ class DemoPanel(QFrame):
             label("No board here is real. Things to try:", TextStyle.SMALL, Tone.NEUTRAL, True),
             self.reflash_button,
             self.replay_button,
+            self.crash_button,
             self.sleep_button,
             spacing=TIGHT,
         )
@@ -91,6 +101,32 @@ class DemoPanel(QFrame):
         replay = partial(self._demo.replay_misleading_failure, self._bridge.lab, name)
         start = partial(self._bridge.run, replay, self._show_first)
         confirm(self, f"Break the plugin library of {name}?", consequence, "Break it and build", start)
+
+    def _offer_crash(self) -> None:
+        consequence = (
+            f"A camera application runs on {listed(self._demo.boards_with_application)}. The classifier "
+            "gets a "
+            "new version that passes its tests, but makes that application run out of memory.\n\n"
+            "One board tries it, after the builds that it has already. That board then goes back to the "
+            "earlier "
+            "version, and no other board gets the new one."
+        )
+        confirm(
+            self,
+            "Add a version that crashes the application?",
+            consequence,
+            "Add it and rebuild",
+            self._crash,
+        )
+
+    def _crash(self) -> None:
+        self._bridge.status.emit("Adding a bad version, as soon as the boards have one that works…")
+        self._bridge.run(partial(self._demo.add_crashing_version, self._bridge.lab), self._rebuild)
+
+    def _rebuild(self, model: str) -> None:
+        names = self._demo.boards_with_application
+        boards = [board for board in self._bridge.snapshot.boards if board.name in names]
+        start_sync(self._bridge, boards, SyncOptions(model_names=[model]))
 
     def _show_first(self, builds: list[Build]) -> None:
         self._bridge.build_wanted.emit(builds[0].id)
