@@ -3,10 +3,10 @@
 import contextlib
 import hashlib
 import itertools
-import os
 import shutil
 import subprocess
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import pytest
 
@@ -90,7 +90,9 @@ class Board:
             (folder / name).write_text(text)
         beside = {name: {"source": str(folder / name), "sha256": sha256(files[name])} for name in files}
         del beside[ENGINE]
-        job = dict.fromkeys(["key", "companions_key"], version) | dict.fromkeys(["lab", "owner", "serial"], "a")
+        job = dict.fromkeys(["key", "companions_key"], version) | dict.fromkeys(
+            ["lab", "owner", "serial"], "a"
+        )
         job |= {"engine_path": str(self.folder / ENGINE), "product": ENGINE, "inputs": {}, "take_over": False}
         job |= {"sequence": [*VERSIONS].index(version) + 1, "libraries": beside, "companions": [*beside]}
         job["rejects_if_unhealthy"] = [{"id": version, "is_lifted": False, "created_at": 0}]
@@ -129,12 +131,11 @@ class Board:
 
 
 @pytest.fixture
-def board(tmp_path, monkeypatch):
-    monkeypatch.setenv(OWN_FOLDER_VARIABLE, str(tmp_path / "board/own"))
-    # A real fsync would take most of the time.
-    monkeypatch.setattr(os, "fsync", lambda _: None)
-    (tmp_path / "board").mkdir()
-    return Board(tmp_path / "board")
+def board(monkeypatch):
+    # On a real disk, the thousands of renames and fsyncs would take most of the time.
+    with TemporaryDirectory(dir="/dev/shm") as folder:
+        monkeypatch.setenv(OWN_FOLDER_VARIABLE, f"{folder}/own")
+        yield Board(Path(folder))
 
 
 def each_step(prepare, function, how):

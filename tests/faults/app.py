@@ -77,7 +77,10 @@ _forks.set_forkserver_preload([__name__])
 
 
 class App:
-    """`kind` is "window" or a command line. `moments` are pairs of an agent operation and a count. That request waits for `go_on`."""
+    """`kind` is "window" or a command line.
+
+    `moments` are pairs of an agent operation and a count. That request waits for `go_on`.
+    """
 
     def __init__(self, kind, output, is_impatient=False, moments=()):
         self.kind, self.output, self.report, self.was_killed = kind, output, None, False

@@ -124,7 +124,9 @@ class Inspector:
         rig = self._rig
         assert rows(rig, "PRAGMA integrity_check") == [("ok",)] and not rows(rig, "PRAGMA foreign_key_check")
         self.look_at_engines()
-        for build in rows(rig, "SELECT id, board, state, recurs, detail, figures, model, model_version FROM builds"):
+        for build in rows(
+            rig, "SELECT id, board, state, recurs, detail, figures, model, model_version FROM builds"
+        ):
             if build[0] not in self._checked_builds:
                 self._checked_builds.add(build[0])
                 self._check_build(*build)

@@ -162,7 +162,9 @@ def during(stage, fault):
     def waiting(round_, board, dice):
         for each in round_.rig.boards:
             jobs = [path.parent for path in each.own.glob(f"jobs/*/{marker}")]
-            if any(job.name not in round_.earlier_jobs for job in jobs) and (stage != 'check' or any(each.own.glob('jobs/*/unverified'))):
+            if any(job.name not in round_.earlier_jobs for job in jobs) and (
+                stage != "check" or any(each.own.glob("jobs/*/unverified"))
+            ):
                 return fault(round_, each, dice)
         return None
 

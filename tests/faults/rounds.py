@@ -14,7 +14,12 @@ from tests.faults.versions import Releases
 _HANGS_AFTER_S = 240
 _ABANDON_EVERY = 4
 _FLAWS = ["crash", "loop"]
-_WORK = [*["good version", "bad version"] * 3, "good canary", "bad canary", *["rollback", "deleted engine"] * 2]
+_WORK = [
+    *["good version", "bad version"] * 3,
+    "good canary",
+    "bad canary",
+    *["rollback", "deleted engine"] * 2,
+]
 
 
 @dataclass(eq=False)
@@ -38,6 +43,7 @@ class Rounds:
         self._blows, self._repairs, self._last_repairs = [], [], []
         self._given_up = set()
         self._releases = Releases(rig, self.story)
+        self._bad_before = 0
         # The jobs that the boards had before this sync.
         self.earlier_jobs = set()
         # What has happened in this round: the faults' names, and the kinds of work.
@@ -185,12 +191,14 @@ class Rounds:
 
     def _converge(self, dice=None):
         status = self._sync()
-        # A sync fails if it is the one that tries a bad version. The faults may have hidden that so far.
-        if status and self._has_bad_work():
-            self._do_what_only_a_user_can(dice)
-            status = self._sync()
-        elif self._do_what_only_a_user_can(dice):
-            status = self._sync()
+        # A sync fails if it is the one that tries a bad version. The faults may have put that off until now.
+        excuses = self._releases.count_bad() - self._bad_before
+        for _ in range(1 + excuses):
+            is_changed = self._do_what_only_a_user_can(dice)
+            if not (is_changed or (status and excuses)):
+                break
+            status, excuses = self._sync(), max(0, excuses - (not is_changed))
+        self._bad_before = self._releases.count_bad()
         assert status == 0, "the sync after the faults did not converge"
         self.inspector.check_at_rest(self._releases)
         return self.apps[0]

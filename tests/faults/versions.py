@@ -72,6 +72,9 @@ class Releases:
         self._story.append(f"promoted {name} {newest.number}, which was rejected")
         return True
 
+    def count_bad(self):
+        return sum(each.is_bad for versions in self._rig.versions.values() for each in versions)
+
     def allowed(self, name, board):
         """Returns the versions that the board may have after a sync without faults."""
         *earlier, newest = self._rig.versions[name]
