@@ -69,8 +69,9 @@ def nearest_existing(path: str) -> str:
 def needs_root(path: str) -> bool:
     """Returns whether this account lacks the permission to create or replace the file."""
     folder = nearest_existing(os.path.dirname(path))
-    # Root cannot write to a read-only file system either.
-    if not os.path.isdir(folder) or os.statvfs(folder).f_flag & os.ST_RDONLY:
+    disk = os.statvfs(folder) if os.path.isdir(folder) else None
+    # Root cannot write to a read-only file system either, or to one like /proc.
+    if not disk or disk.f_flag & os.ST_RDONLY or not disk.f_blocks:
         return False
     if not os.access(folder, os.W_OK | os.X_OK):
         return True

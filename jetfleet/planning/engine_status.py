@@ -329,7 +329,8 @@ def _why_check_again(cell: Cell, installer: Build | None) -> Reason | None:
         return Reason.LIBRARY_MISSING if cell.hold and cell.engine.has_lost_library else None
     if (cell.engine.companions_key or "") != companions_key(cell.model):
         return Reason.NEW_COMPANIONS
-    if needs_new_check(cell.model, cell.engine, installer):
+    # An earlier version that stands in for a rejected one cannot have got new samples.
+    if not cell.skipped and needs_new_check(cell.model, cell.engine, installer):
         return Reason.NEW_SAMPLES
     return Reason.LIBRARY_MISSING if has_missing_libraries(cell.model, cell.engine) else None
 

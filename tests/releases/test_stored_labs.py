@@ -40,8 +40,10 @@ def known_part(now, then):
 
 def assert_prints_the_same(jetfleet, lab, commands):
     for command in commands:
-        then = lab.printed[command]
-        assert then and known_part(jetfleet(*command.split(), "--json").json, then) == then, command
+        then, now = lab.printed[command], jetfleet(*command.split(), "--json").json
+        # A rollback has more choices now, which come after those that the release listed.
+        now = now[: len(then)] if command.startswith("rollback") else now
+        assert then and known_part(now, then) == then, command
 
 
 def by_cell(listing):

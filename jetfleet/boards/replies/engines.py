@@ -55,6 +55,7 @@ class KeptEngine(TypedDict):
     job: Name | None
     path: Line
     libraries: NotRequired[LibraryHashes]
+    companions: NotRequired[Annotated[list[Name], UP_TO_1000]]
     companions_key: NotRequired[Name | None]
     # The job that installed its successor.
     replaced_by: NotRequired[Name]

@@ -213,7 +213,9 @@ class WayBack:
                     )
 
     def _position_of(self, kept: KeptEngine) -> float:
-        successor = self._history.by_id.get(kept.get("replaced_by") or "")
+        # The first release did not record the successor, but the list has the last replaced engine first.
+        last_job = self._engine.job if kept is self._inspected["kept"][0] else None
+        successor = self._history.by_id.get(kept.get("replaced_by") or last_job or "")
         return (successor.model_version if successor else 1) - 0.5
 
     def _source(self, kept: KeptEngine) -> ExistingEngine:

@@ -9,7 +9,7 @@ from jetfleet.app_log import log_ignored
 from jetfleet.builders.build_record import Build
 from jetfleet.diagnosis.rules import load_rules
 from jetfleet.diagnosis.verdict import Verdict
-from jetfleet.errors import BoardError, UnusableBoardError
+from jetfleet.errors import BoardError, SudoPasswordError, UnusableBoardError
 from jetfleet.fleet import sudo
 from jetfleet.fleet.builds.install_checks import (
     check_path_is_free,
@@ -96,6 +96,8 @@ def _send_verdict(
             return assessment
         if isinstance(error, DamagedFileError):
             return _send_verdict(lab, build, Assessment(failure_of(error), figures))
+        if isinstance(error, SudoPasswordError):
+            error = BoardError(f"The install needs root. {error}", "file-permission")
         # Keep the engine, because it may have taken an hour to build.
         fix = f"The engine passed its test and is still on the board, in ~/.jetfleet/jobs/{build.id}/."
         failure = replace(failure_of(error), fix=fix if build.is_native else None)

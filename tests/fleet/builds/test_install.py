@@ -169,6 +169,7 @@ def test_a_plugin_library_is_installed_restored_and_rolled_back_with_its_engine(
     assert cell_text(bench.grid()["n0", "net"]) == "stale: library missing"
     assert summary(bench.sync()) == [("n0", "net", "reused", "ready")] and beside[0].read_bytes() == first
     model, second = with_plugin("net", "More")
+    assert bench.sync("n1").is_complete
     assert bench.sync("n0").is_complete and beside[0].read_bytes() == second != first
     assert bench.finish(bench.api.queue_rollback(model, boards[0])).state == "ready"
     assert beside[0].read_bytes() == first and not bench.sync("n0").builds

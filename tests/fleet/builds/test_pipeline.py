@@ -108,7 +108,9 @@ def test_an_unwritable_engine_path_is_refused_before_anything_is_sent(bench, hos
     host.give_to_user()
     build = bench.build(bench.model(engine_path=path), bench.add(host))
     assert (build.state, build.cause) == ("failed", "file-permission")
-    assert build.detail.startswith("The account on nano cannot use")
+    assert build.detail.startswith(
+        "Only root may write" if "etc" in path else "The account on nano cannot use"
+    )
     assert not (host.home / ".jetfleet").exists()
 
 
