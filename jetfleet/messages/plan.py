@@ -158,6 +158,8 @@ def cell_detail(cell: Cell) -> str:
             )
     elif cell.state == CellState.FAILED and cell.build:
         sentences += [summary_text(cell.build), cell.build.fix]
+    elif cell.build and cell.build.is_active:
+        sentences.append(cell.build.detail)
     elif cell.reason:
         sentences.append(_REASONS[cell.reason].detail)
     # An obstacle from the current sync would only repeat the failure that is described above.

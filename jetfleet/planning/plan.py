@@ -132,7 +132,7 @@ class _Planner:
         schedule.spread(working, may_wait=self._may_share, risk=self._consent.key_risk)
         if key_exposures := self._consent.stop_exposing_builds(working):
             working = [cell for cell in working if cell.step]
-        hold_back(cells, self._setups, self._history)
+        hold_back(cells, self._setups, self._history, self._tried.absent_ids)
         for cell in working:
             self._add_warnings(cell)
         return Plan(

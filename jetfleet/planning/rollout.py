@@ -1,7 +1,7 @@
 """Lets one board of each kind try a new version with its application, before the other boards get it."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 
 from jetfleet.builders.cache_keys import companions_key, without_power_mode
 from jetfleet.planning.application import ApplicationState
@@ -14,14 +14,17 @@ _REPLACING = (Reason.NEW_VERSION, Reason.NEW_COMPANIONS, Reason.MADE_ELSEWHERE)
 _NOT_TRIED_YET = (ApplicationState.RESTART_NEEDED, ApplicationState.RESTARTING)
 
 
-def hold_back(cells: Sequence[Cell], setups: Mapping[str, Setup], history: BuildHistory) -> None:
+def hold_back(
+    cells: Sequence[Cell], setups: Mapping[str, Setup], history: BuildHistory, absent_ids: Collection[str]
+) -> None:
     """Makes the cells wait whose version is not known to work with an application on each kind of board."""
-    with_application = {board_id for board_id, setup in setups.items() if setup.start_command}
+    with_application = {each for each, setup in setups.items() if setup.start_command and each not in absent_ids}
     if not with_application:
         return
     by_model: dict[tuple[str, int], dict[str, list[Cell]]] = defaultdict(lambda: defaultdict(list))
     for cell in cells:
-        if cell.board.id in with_application and (cell.step or cell.is_in_place):
+        is_present = cell.board.id in with_application and cell.board.state == "online"
+        if is_present and (cell.step or cell.is_in_place):
             by_model[cell.model.name, cell.model.number][without_power_mode(cell.key)].append(cell)
     for kinds in by_model.values():
         exposed = [cell for twins in kinds.values() for cell in twins if _is_exposed(cell)]

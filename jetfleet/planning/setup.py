@@ -213,6 +213,15 @@ def service_of(setup: Setup) -> str | None:
     return unit if is_made else None
 
 
+def without_service_checks(setup: Setup) -> Setup:
+    """Drops the health and log commands of a systemd unit, for an application that is started another way."""
+    made = service_commands(unit) if (unit := service_of(setup)) else {}
+    dropped: dict[str, Any] = {
+        name: None for name in ("health_command", "log_command") if made and getattr(setup, name) == made[name]
+    }
+    return replace(setup, **dropped, unapproved=tuple(item for item in setup.unapproved if item not in dropped))
+
+
 def shell_command(text: str) -> dict[str, Any]:
     """Converts a command line to the format that the agent reads.
 
@@ -228,10 +237,8 @@ def setup_of(board: Board, setups: Mapping[str, Setup]) -> Setup:
     merged = Setup()
     for setup in filter(None, map(setups.get, board.targets)):
         given = {each.name: getattr(setup, each.name) for each in fields(Setup)}
-        if setup.start_command and setup.start_command != merged.start_command and merged.start_command:
-            # This is another application, which the earlier one's health and log commands know nothing about.
-            unapproved = tuple(item for item in merged.unapproved if item not in COMMANDS)
-            merged = replace(merged, health_command=None, log_command=None, unapproved=unapproved)
+        if setup.start_command:
+            merged = without_service_checks(merged)
         given["files"] = merged.files | setup.files
         inherited = (item for item in merged.unapproved if given.get(item, setup.files.get(item)) is None)
         given["unapproved"] = (*inherited, *setup.unapproved)

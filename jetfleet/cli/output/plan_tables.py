@@ -41,6 +41,8 @@ def report_grid(status: EngineStatus, as_json: bool) -> None:
         show_message(NO_ASSIGNMENTS)
     _show_problems(status.internal)
     show_rejections(status.internal)
+    waiting = (cell for cell in status.internal if cell.build and cell.build.is_active and cell.build.detail)
+    show_warnings(*(f"{cell.model.name} on {cell.board.name}: {cell_detail(cell)}" for cell in waiting))
 
 
 def show_rejections(cells: Iterable[Cell]) -> None:

@@ -78,8 +78,8 @@ def _last_words(lines: Sequence[tuple[int, LogLine]]) -> int:
 
 
 def _application_log(log: Sequence[LogLine]) -> list[tuple[int, LogLine]]:
-    """Returns the lines of the application's first failure, each with its number."""
-    for number, line in enumerate(log, start=1):
+    """Returns the lines of the application's last failure, each with its number."""
+    for number, line in reversed([*enumerate(log, start=1)]):
         if is_application_failure(line):
             following = enumerate(log[number:], start=number + 1)
             lines = takewhile(lambda each: each[1].level is not Level.NOTE, following)

@@ -33,6 +33,8 @@ from jetfleet.fleet.events import Activity
 from jetfleet.fleet.jobs.follow import poll_job
 from jetfleet.fleet.lab import Lab
 
+_AWAITS_SYNC = "The job has ended. The next sync installs its engine and checks the application with it."
+
 
 def start_build(lab: Lab, build: Build) -> None:
     """Checks the build, uploads its files and queues its job. If a stage fails, the build fails."""
@@ -71,6 +73,8 @@ def finish_build(lab: Lab, build: Build, status: JobStatus, may_restart: bool) -
         if not lab.store.builds.get(build.id).is_active:
             return
         if not may_restart and _needs_restart_to_finish(lab, build, status):
+            if build.detail != _AWAITS_SYNC:
+                lab.store.builds.update(build.id, state="running", detail=_AWAITS_SYNC)
             return
         output = read_job_output(lab, build, result)
         _log_stage(build, "judge")

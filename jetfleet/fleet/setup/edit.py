@@ -25,9 +25,7 @@ from jetfleet.planning.setup import (
     Setup,
     SetupFile,
     needs_root,
-    service_commands,
-    service_of,
-    setup_of,
+    setup_of, without_service_checks,
 )
 from jetfleet.planning.setup_changes import Change, stop_start_texts
 from jetfleet.store.files.blobs import describe_file
@@ -196,7 +194,9 @@ def _edited(lab: Lab, edit: SetupEdit) -> dict[str, Setup]:
     }
     archives = {name: setup_archive(source, name) for name, source in edit.archives.items()}
     for target in _targets(lab, edit):
-        setup = replace(_without_service(stored.get(target, Setup()), edit), **{**edit.given, **archives})
+        setup = stored.get(target, Setup())
+        setup = without_service_checks(setup) if edit.given.get("start_command") else setup
+        setup = replace(setup, **{**edit.given, **archives})
         all_files = {path: file for path, file in (setup.files | files).items() if file}
         setup = replace(setup, files=all_files)
         # The items that the user sets in this edit count as approved. The other items are unchanged.
@@ -204,17 +204,6 @@ def _edited(lab: Lab, edit: SetupEdit) -> dict[str, Setup]:
         edited[target] = replace(setup, unapproved=tuple(filter(untouched.__contains__, setup.unapproved)))
         edited[target].check()
     return edited
-
-
-def _without_service(setup: Setup, edit: SetupEdit) -> Setup:
-    """Drops the commands that came with a systemd unit, if the edit starts the application in another way."""
-    if not ((unit := service_of(setup)) and edit.given.get("start_command")):
-        return setup
-    made = service_commands(unit)
-    dropped: dict[str, Any] = {
-        name: None for name in ("health_command", "log_command") if getattr(setup, name) == made[name]
-    }
-    return replace(setup, **dropped)
 
 
 def setup_archive(source: Path, name: str) -> Archive:

@@ -12,6 +12,7 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
+from jetfleet.fleet.builds.restart_app import has_health_command
 from jetfleet.app_log import log, log_ignored
 from jetfleet.boards.board import Board
 from jetfleet.builders.build_record import Build, Request, Run
@@ -246,9 +247,10 @@ class Sync:
     def _follow(self, build: Build, until: Until) -> Build | None:
         """Advances the build and returns it. Returns None if its board cannot be used."""
         try:
-            if until is Until.SUBMITTED and build.id not in self._started_ids:
+            is_from_earlier = until is Until.SUBMITTED and build.id not in self._started_ids
+            if is_from_earlier and has_health_command(self._lab, build.board_id):
                 # An earlier detached sync has left this build, whose engine may wait for a health check.
-                advance(self._lab, build.id, Until.CAUGHT_UP, OFFLINE_TIMEOUT_S, may_restart=True)
+                advance(self._lab, build.id, Until.CAUGHT_UP, 0, may_restart=True)
             return advance(self._lab, build.id, until, OFFLINE_TIMEOUT_S)
         except (BoardError, InputError) as error:
             log_ignored(error, f"following build {build.short_id}")

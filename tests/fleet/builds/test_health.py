@@ -84,7 +84,8 @@ def test_the_board_finishes_a_late_install_without_the_desktop(bench, host, labe
         lambda: len(app.diary) == 4 and not any("runner" in each for each in host.processes().values())
     )
     # A command that only shows things must not leave an engine in place that nothing has checked.
-    assert bench.grid()["n0", "net"].state != "ready" and app.loaded == good and app.runs_what_is_installed
+    assert "The next sync installs" in cell_detail(bench.grid()["n0", "net"])
+    assert app.loaded == good and app.runs_what_is_installed
 
     desktop = jetfleet.start("sync")
     wait_until(lambda: (host.job(build.id) / "unverified").exists())
@@ -93,6 +94,19 @@ def test_the_board_finishes_a_late_install_without_the_desktop(bench, host, labe
     assert app.is_alive and app.runs_what_is_installed
     ended = bench.finish(build)
     assert ended.is_undone and "out-of-memory" in ended.detail
+
+
+def test_a_hand_made_engine_and_its_labels_come_back_if_the_first_version_fails(bench, host, labels):
+    bench.fleet([host])
+    bench.api.assign(bench.model("net", companions=labels("crash")), "n0")
+    app = CameraApp(host)
+    host.write(app.engine, "made by hand")
+    host.write(app.engine.with_name("labels.txt"), "cat")
+    bench.set_up("n0", **app.setup)
+    outcome = bench.sync()
+    assert outcome.builds[0].is_undone and "no earlier version" in outcome.unmet[0].obstacle.text
+    assert app.engine.read_text() == "made by hand" and app.loaded[1] == "cat" and app.runs_what_is_installed
+    assert not bench.sync().builds and states(bench) == ["rejected"]
 
 
 def test_a_health_command_that_hangs_leaves_the_application_alone(bench, host, labels):

@@ -27,7 +27,7 @@ def apply_model(bench, folder, **keys):
     """Applies a lab file whose one model, net, has these keys."""
     lines = [f"{key} = {json.dumps(value)}" for key, value in keys.items()]
     (path := folder / "lab.toml").write_text("\n".join(["[models.net]", *lines]))
-    apply_lab_file(bench.lab, path)
+    apply_lab_file(bench.lab, path, new_interface=True)
     return bench.store.models.named("net")
 
 
@@ -143,7 +143,7 @@ def test_a_library_name_that_would_preload_another_file_is_refused(bench, host, 
 
 def test_models_without_code_leave_the_approval_code_as_it_was(bench, tmp_path):
     (path := tmp_path / "lab.toml").write_text('[setup."@line"]\nswap_mb = 64\n')
-    apply_lab_file(bench.lab, path)
+    apply_lab_file(bench.lab, path, new_interface=True)
     bench.model(extra_arguments=["--noTF32", "--pluginInstanceNorm"])
     assert proposal(bench.store).code == digest({"@line": {"swap_mb": digest(64)}})[:32]
 
