@@ -11,7 +11,7 @@ from jetfleet.models.options import OPTIONS, BuildOptions
 from jetfleet.models.preprocessing import parse_preprocessing
 from jetfleet.models.quantization import changed_defaults, quantization_defaults
 from jetfleet.models.shape_notes import shape_notes
-from jetfleet.models.shapes import suits_input
+from jetfleet.models.shapes import ShapeRange, suits_input
 from jetfleet.models.version import ModelVersion, Role, timing_only_text
 
 # A version in a new format inherits only these options. The others apply to one format's file.
@@ -56,11 +56,31 @@ def fitted_options(network: Network, earlier: ModelVersion | None, given: Mappin
         or name in network.shape_inputs
         or (network.format == ONNX and None in network.inputs[name][1:])
     }
+    if network.format == ONNX and given.get("batch"):
+        on_dla = given.get("dla_core", inherited.dla_core) is not None
+        kept |= {
+            name: _with_batch(kept[name], given["batch"], on_dla)
+            for name in kept
+            if _has_free_batch(network, name)
+        }
     options = replace(inherited, **{**given, "shapes": kept | shapes})
     if network.format in (CAFFE, UFF):
         options = _with_separate_batch(options, is_batch_given=bool(given.get("batch")), network=network)
     options.check()
     return options
+
+
+def _has_free_batch(network: Network, name: str) -> bool:
+    return name not in network.shape_inputs and network.inputs[name][:1] == [None]
+
+
+def _with_batch(shape: ShapeRange, batch: int, on_dla: bool) -> ShapeRange:
+    """Widens an inherited range, so that it takes a larger batch with the same other sizes."""
+    if shape[2][0] >= batch:
+        return shape
+    # A DLA takes only one size.
+    batches = (batch if on_dla else shape[0][0], batch, batch)
+    return [[each, *sizes[1:]] for each, sizes in zip(batches, shape, strict=True)]
 
 
 def check_against_network(model: ModelVersion) -> None:

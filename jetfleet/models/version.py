@@ -210,7 +210,7 @@ class ModelVersion(_Model):
     network: Network
     options: BuildOptions
     state: str = VersionState.CURRENT
-    # The board ids and @tags that a canary is for.
+    # The board ids and @tags that a canary is for. An earlier version keeps them if it was never current.
     canary_targets: list[str] = field(default_factory=list)
 
     @property

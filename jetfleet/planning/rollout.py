@@ -18,7 +18,9 @@ def hold_back(
     cells: Sequence[Cell], setups: Mapping[str, Setup], history: BuildHistory, absent_ids: Collection[str]
 ) -> None:
     """Makes the cells wait whose version is not known to work with an application on each kind of board."""
-    with_application = {each for each, setup in setups.items() if setup.start_command and each not in absent_ids}
+    with_application = {
+        each for each, setup in setups.items() if setup.start_command and each not in absent_ids
+    }
     if not with_application:
         return
     by_model: dict[tuple[str, int], dict[str, list[Cell]]] = defaultdict(lambda: defaultdict(list))

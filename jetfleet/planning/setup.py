@@ -217,9 +217,13 @@ def without_service_checks(setup: Setup) -> Setup:
     """Drops the health and log commands of a systemd unit, for an application that is started another way."""
     made = service_commands(unit) if (unit := service_of(setup)) else {}
     dropped: dict[str, Any] = {
-        name: None for name in ("health_command", "log_command") if made and getattr(setup, name) == made[name]
+        name: None
+        for name in ("health_command", "log_command")
+        if made and getattr(setup, name) == made[name]
     }
-    return replace(setup, **dropped, unapproved=tuple(item for item in setup.unapproved if item not in dropped))
+    return replace(
+        setup, **dropped, unapproved=tuple(item for item in setup.unapproved if item not in dropped)
+    )
 
 
 def shell_command(text: str) -> dict[str, Any]:

@@ -16,7 +16,7 @@ from jetfleet.builders.cache_keys import companions_key, environment_key, recipe
 from jetfleet.builders.rejection import Rejection
 from jetfleet.errors import InputError
 from jetfleet.models.assigned import with_options
-from jetfleet.models.version import ModelVersion, VersionState, digest
+from jetfleet.models.version import ModelVersion, digest
 from jetfleet.planning.assignments import Assignment, assigned_options, is_canary_on
 from jetfleet.planning.build_history import BuildHistory
 from jetfleet.planning.lab_state import LabState
@@ -171,9 +171,7 @@ def versions_before(
 ) -> list[ModelVersion]:
     """Returns the versions that can stand in for a rejected one. Those that a board has run come first."""
     numbers = set(installed)
-    earlier = [
-        each for each in versions if each.number < version.number and each.state != VersionState.CANARY
-    ]
+    earlier = [each for each in versions if each.number < version.number and not each.canary_targets]
     return sorted(earlier, key=lambda each: (each.number not in numbers, -each.number))
 
 

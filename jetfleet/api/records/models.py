@@ -147,7 +147,7 @@ class VersionInfo:
         only = [
             names.get(each, each)
             for each in past.model.canary_targets
-            if each in names or each.startswith("@")
+            if past.model.state == "canary" and (each in names or each.startswith("@"))
         ]
         reasons = [*dict.fromkeys(rejected_text(past.model, each) for each in past.rejections)]
         return cls(

@@ -161,7 +161,11 @@ def _canary(
         if only
         else current
     )
-    differing = {key: own.get(key, [] if isinstance(current.get(key), list) else "") for key in own | current if own.get(key) != current.get(key)}
+    differing = {
+        key: own.get(key, [] if isinstance(current.get(key), list) else "")
+        for key in own | current
+        if own.get(key) != current.get(key)
+    }
     return {"only": only, **differing} if only else {}
 
 

@@ -14,7 +14,7 @@ from jetfleet.fleet.boards.inventory import remove_from_store
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.losses import Contents, losses_between
 from jetfleet.planning.lab_state import model_subject
-from jetfleet.planning.setup import Setup
+from jetfleet.planning.setup import Setup, setup_of
 from jetfleet.text import checked_name, did_you_mean, listed
 
 
@@ -188,6 +188,15 @@ class Merge:
             if target not in wanted and self.removes(f"the set-up of {self.name_of(target)}"):
                 changed[target] = Setup()
         self._store.setups.propose(changed)
+        setups = stored | changed
+        for board in self._boards if any(each.health_command for each in wanted.values()) else []:
+            if (setup := setup_of(board, setups)).health_command and not setup.start_command:
+                raise self._file.place.error(
+                    f"{board.name} has a health command, but no stop and start commands, so it would never "
+                    "be "
+                    "checked. Give them too, or give a service.",
+                    "setup",
+                )
 
     def removes(self, what: str) -> bool:
         """Records something that is not in the file, and says whether to remove it from the lab."""

@@ -104,7 +104,7 @@ class ModelMerge:
             return
         canary = self._store.models.find(name, VersionState.CANARY)
         if canary and self._merge.removes(f"the canary of {name}, version {canary.number}"):
-            self._store.models.set_state(canary, VersionState.EARLIER)
+            self._store.models.end_canary(name)
 
     def _save(self, entry: ModelEntry, wanted: WantedModel, only: list[str]) -> None:
         version, applied = wanted.version, self._merge.applied

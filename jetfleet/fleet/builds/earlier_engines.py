@@ -100,8 +100,9 @@ class WayBack:
     @property
     def default(self) -> EarlierEngine | None:
         """The last good engine that the board had, or else the last good version."""
-        good = (each for each in self.choices if not each.is_rejected)
-        return min(good, key=lambda each: not each.was_on_board, default=None)
+        good = [each for each in self.choices if not each.is_rejected]
+        was_current = (each for each in good if each.model and not each.model.canary_targets)
+        return next((each for each in good if each.was_on_board), None) or next(was_current, None)
 
     def to_build(self, version: int | None) -> ModelVersion | None:
         """Returns the model if a rollback to this version, or the default one, has to build its engine."""

@@ -16,6 +16,7 @@ from jetfleet.fleet.models.assignments import assign
 from jetfleet.fleet.models.new_version import Release
 from jetfleet.fleet.parallel import partition_results
 from jetfleet.fleet.setup.edit import SetupEdit, apply_edit, check_possible, preview_edit, save_edit
+from jetfleet.models.version import VersionState
 from jetfleet.planning.board_fixes import PLUGIN_LIBRARY, Fix
 from jetfleet.planning.engine_status import Cell
 from jetfleet.planning.fixes import FixFinder
@@ -52,10 +53,9 @@ def apply_fix(lab: Lab, fix: Fix, archives: Mapping[str, Path]) -> Retry:
     if fix.options and fix.assignment_places:
         assign(lab.store, fix.builds[0].model, fix.assignment_places, options=fix.options)
     elif fix.options:
-        canary = lab.store.models.named(fix.builds[0].model, fix.builds[0].model_version).canary_targets
-        add_model(
-            lab.store, None, fix.builds[0].model, fix.options, keys=lab.model_keys, release=Release(canary)
-        )
+        failed = lab.store.models.named(fix.builds[0].model, fix.builds[0].model_version)
+        release = Release(failed.canary_targets if failed.state == VersionState.CANARY else ())
+        add_model(lab.store, None, failed.name, fix.options, keys=lab.model_keys, release=release)
     elif fix.needs_root:
         _, errors = partition_results(fix.boards, lambda board: _change_board(lab, fix, board, archives))
         problems = {board.id: str(error) for board, error in errors}

@@ -89,7 +89,7 @@ def revert(store: Store, name: str, number: int | None) -> VersionChange:
                 version, f"Nothing changed: version {version.number} of {name} is current already."
             )
         if canary:
-            store.models.set_state(canary, VersionState.EARLIER)
+            store.models.end_canary(name)
         if version.number != current.number:
             _make_current(store, version, current)
         # A CI job that still has the newer file would otherwise install it again.
@@ -122,7 +122,8 @@ def _make_current(store: Store, version: ModelVersion, current: ModelVersion) ->
 def _last_good_before(store: Store, current: ModelVersion) -> ModelVersion:
     rejections = store.rejections.in_force(current.name)
     for version in reversed(store.models.versions(current.name)):
-        if version.number < current.number and not any(each.is_of(version) for each in rejections):
+        was_current = version.number < current.number and not version.canary_targets
+        if was_current and not any(each.is_of(version) for each in rejections):
             return version
     raise InputError(
         f"{current.name} has no earlier version that is not rejected. "

@@ -126,7 +126,12 @@ def configurations(builds: Sequence[Build], installed: Collection[Build]) -> lis
 
 
 def _key(build: Build) -> object:
-    return BoardKind.of(build), version_of(build), conditions_of(build.figures)
+    return (
+        BoardKind.of(build),
+        version_of(build),
+        repr(sorted(build.request.options.items())),
+        conditions_of(build.figures),
+    )
 
 
 def _comparison(build: Build) -> str:

@@ -1,10 +1,13 @@
 """Names what differs between two configurations, so that unlike things are never compared silently."""
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 
 from jetfleet.diagnosis.figures import Figures
+from jetfleet.errors import InputError
 from jetfleet.fleet.builds.results import device_text, power_mode_text, precision_text
 from jetfleet.fleet.results.configurations import Configuration
+from jetfleet.models.assigned import with_options
 from jetfleet.models.option_declaration import Keys
 from jetfleet.models.version import ModelVersion, Role
 
@@ -25,7 +28,7 @@ class Differences:
 
     def __init__(self, versions: Sequence[ModelVersion]) -> None:
         self._versions = {each.number: each for each in versions}
-        self._known: dict[tuple[int | None, int | None], list[str]] = {}
+        self._known: dict[object, list[str]] = {}
 
     def in_choice(self, before: Configuration, after: Configuration) -> list[str]:
         """Compares the precision and the processor."""
@@ -42,14 +45,21 @@ class Differences:
 
     def in_model(self, before: Configuration, after: Configuration) -> list[str]:
         """Compares the files and the other build options. A new precision alone also makes a new version."""
-        pair = before.version, after.version
+        pair = tuple((each.version, repr(each.newest.request.options)) for each in (before, after))
         if pair not in self._known:
-            first, second = (self._versions.get(number or 0) for number in pair)
+            first, second = map(self._as_built, (before, after))
             if first and second:
                 self._known[pair] = _version_differences(first, second)
             else:
                 self._known[pair] = [] if pair[0] == pair[1] else ["the model's version"]
         return self._known[pair]
+
+    def _as_built(self, configuration: Configuration) -> ModelVersion | None:
+        """Returns the version with the options of its assignment, or None if it is not known any more."""
+        version = self._versions.get(configuration.version or 0)
+        with suppress(InputError):
+            return with_options(version, configuration.newest.request.options) if version else None
+        return None
 
     def in_all(self, before: Configuration, after: Configuration) -> list[str]:
         parts = (self.in_model, self.in_choice, self.in_conditions)

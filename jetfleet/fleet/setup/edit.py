@@ -25,7 +25,8 @@ from jetfleet.planning.setup import (
     Setup,
     SetupFile,
     needs_root,
-    setup_of, without_service_checks,
+    setup_of,
+    without_service_checks,
 )
 from jetfleet.planning.setup_changes import Change, stop_start_texts
 from jetfleet.store.files.blobs import describe_file

@@ -12,7 +12,6 @@ from functools import partial
 from itertools import chain
 from typing import Any
 
-from jetfleet.fleet.builds.restart_app import has_health_command
 from jetfleet.app_log import log, log_ignored
 from jetfleet.boards.board import Board
 from jetfleet.builders.build_record import Build, Request, Run
@@ -20,6 +19,7 @@ from jetfleet.diagnosis.recurrence import Recurrence
 from jetfleet.errors import BoardError, InputError, JetfleetError, describe
 from jetfleet.fleet.builds.lifecycle import OFFLINE_TIMEOUT_S, Until, advance
 from jetfleet.fleet.builds.rejections import share_rejections
+from jetfleet.fleet.builds.restart_app import has_health_command
 from jetfleet.fleet.events import Event, Following, Notice, Planned, RunCancelled, Syncing
 from jetfleet.fleet.files.engine_cache import fetch
 from jetfleet.fleet.files.repair import REPLACE_DAMAGED_FILE

@@ -103,7 +103,8 @@ class NvinferConfig(Group):
         if "custom-lib-path" in self.settings:
             notes.append(
                 f"If the custom-lib-path of {self.name} contains TensorRT plugins that the model uses, "
-                "add that library as a plugin (--plugin)."
+                "add that library as a plugin (--plugin). Add one that only parses outputs as a companion "
+                "file (--with)."
             )
         notes += [
             f"The engine is built without the {key} of {self.name}. To apply it, give {flag}."

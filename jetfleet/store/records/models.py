@@ -92,22 +92,25 @@ class Models:
             EditTimes(self._database).note([subject])
 
     def set_state(self, version: ModelVersion, state: VersionState, targets: Sequence[str] = ()) -> None:
-        """Makes a version the current one, the canary for `targets`, or an earlier one."""
+        """Makes a version the current one, or the canary for `targets`."""
         row = (model_versions.c.name == version.name) & (model_versions.c.number == version.number)
         with self._database.writing() as connection:
-            if state != VersionState.EARLIER:
-                self._make_room(version.name, state)
+            self._make_room(version.name, state)
             changed = model_versions.update().where(row).values(state=state.value, canary_targets=[*targets])
             connection.execute(changed)
             EditTimes(self._database).note([model_subject(version.name)])
+
+    def end_canary(self, name: str) -> None:
+        with self._database.writing():
+            self._make_room(name, VersionState.CANARY)
+            EditTimes(self._database).note([model_subject(name)])
 
     def _make_room(self, name: str, state: str) -> None:
         """Retires the version that has this state. A new current version also ends the canary."""
         states = {str(state), VersionState.CANARY.value}
         rows = (model_versions.c.name == name) & model_versions.c.state.in_(states)
         with self._database.writing() as connection:
-            retired = {"state": VersionState.EARLIER.value, "canary_targets": []}
-            connection.execute(model_versions.update().where(rows).values(retired))
+            connection.execute(model_versions.update().where(rows).values(state=VersionState.EARLIER.value))
 
     def remember_config(self, version: ModelVersion, config_values: dict[str, Any]) -> None:
         """Stores the current values of a version's DeepStream config. Its options and files do not change."""

@@ -40,14 +40,14 @@ def test_one_model_has_other_options_on_each_kind_of_board(bench, host, make_hos
         bench.api.assign("net", "n0", precision="fp32")
 
     bench.api.assign("net", "n0", reset_options=True, precision="fp32", shapes="images=1x3x32x32")
-    bench.api.assign("net", "n1", shapes="images=4x3x64x64")
+    bench.api.assign("net", "n1", batch=4)
     for seed in (0, 1):
         bench.api.add_model(any_size(seed=seed), name="net")
         built = {build.board: (build.precision, build.batch, build.state) for build in bench.api.sync()}
         assert built == {"n0": ("fp32", 1, "ready"), "n1": ("fp16", 4, "ready")}
     assert len({each.engine_path for each in bench.api.assignments("net")}) == 1 and not bench.sync().builds
 
-    bench.api.assign("net", "n1", shapes="images=2x3x64x64")
+    bench.api.assign("net", "n1", batch=2)
     assert summary(bench.sync()) == [("n1", "net", "built", "ready")]
     [back] = bench.api.rollback("net", "n1")
     assert (back.batch, back.engine_version) == (4, 2) and not bench.sync().builds
@@ -248,6 +248,9 @@ def test_a_lab_file_has_all_of_it_and_survives_an_export(api, tmp_path, onnx_fil
     exported.write_text(exported.read_text().replace("lab-files/models/net/labels.txt", "../labels.txt"))
     with pytest.raises(InputError, match="A companion file must be in the lab file's folder"):
         api.apply_lab_file(exported)
+    lab_file.write_text(LAB_FILE.replace('service = "camera"', 'health_command = "true"'))
+    with pytest.raises(InputError, match="nano has a health command, but no stop and start"):
+        api.apply_lab_file(lab_file)
 
 
 def test_int8_on_some_boards_leaves_the_engines_of_the_others_alone(api, tmp_path):
@@ -259,8 +262,13 @@ def test_int8_on_some_boards_leaves_the_engines_of_the_others_alone(api, tmp_pat
     with pytest.raises(InputError, match="A DLA does not support FP32"):
         api.assign("net", "xavier", precision="fp32", dla_core=0, calibration=calibration)
     assert versions(api) == {1: ("current", [])} and not api.assignments("net")
+    api.add_model(name="net", precision="fp32", only="nano")
+    with pytest.raises(InputError, match="would end its canary"):
+        api.assign("net", "xavier", precision="int8", calibration=calibration)
+    assert "ends the canary" in api.add_model(name="net", verbose_log=True).notes[0]
+    assert api.revert("net").version == 1
     api.assign("net", "xavier", precision="int8", calibration=calibration)
-    first, second = api.store.models.versions("net")
+    first, *_, second = api.store.models.versions("net")
     assert second.has_calibration and recipe(first.resolve()) == recipe(second.resolve())
 
 
