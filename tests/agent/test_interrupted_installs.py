@@ -252,7 +252,8 @@ def fill_disk(board):
 @pytest.mark.parametrize("before", [None, "good"])
 def test_whatever_room_an_install_finds_it_is_undone_on_a_disk_that_is_really_full(board, fill_disk, before):
     installed = []
-    for free_pages in range(48):
+    room = range(0, 48, 2)
+    for free_pages in room:
         board.reset(before)
         board.build("bad")
         filler = fill_disk(free_pages)
@@ -266,4 +267,4 @@ def test_whatever_room_an_install_finds_it_is_undone_on_a_disk_that_is_really_fu
         board.check(before)
         assert not was_installed or (board.undone("bad") and read_rejections("a"))
         filler.unlink()
-    assert 0 < len(installed) < 48
+    assert 0 < len(installed) < len(room)

@@ -46,10 +46,15 @@ class _Disk:
         is_write = event == "open" and isinstance(arguments[0], str) and arguments[2] & os.O_CREAT
         if self.is_interrupted or not (is_write or event in _CHANGES):
             return
+        # Most calls make sure of something that is so already. They are not worth a run of their own.
+        exists = os.path.lexists(arguments[0])
+        is_lock = is_write and arguments[2] & os.O_APPEND
+        if is_lock or (event, exists) in (("os.mkdir", True), ("os.remove", False)):
+            return
         self._step()
         if is_write:
             self._unsynced_data.add(arguments[0])
-            if not os.path.exists(arguments[0]):
+            if not exists:
                 self._unsynced_names.add(arguments[0])
         elif event == "os.link":
             self._unsynced_names.add(arguments[1])
