@@ -19,6 +19,8 @@ def engine_key(model: ResolvedModel, environment: Environment) -> str:
     return f"{recipe(model)}-{environment_key(environment)}"
 
 
+# A plan asks once for each board. A resolved model never changes, and is hashed by its identity.
+@lru_cache(maxsize=1024)
 def recipe(model: ResolvedModel) -> str:
     """Returns the part of an engine key that comes from the model's files and options.
 
@@ -38,11 +40,7 @@ def recipe(model: ResolvedModel) -> str:
 
 def version_key(version: ModelVersion) -> str:
     """Returns a key that is the same for two versions if they give every board the same engine."""
-    return _recipe_of_all(version.stored.with_every_file)
-
-
-# A plan asks once for each board. A resolved model is hashed by its identity.
-_recipe_of_all = lru_cache(maxsize=1024)(recipe)
+    return recipe(version.stored.with_every_file)
 
 
 def companions_key(version: ModelVersion) -> str:

@@ -12,7 +12,6 @@ from jetfleet.boards.status import EngineFile
 from jetfleet.builders.build_record import APPLICATION_FAILED, Build, ExistingEngine
 from jetfleet.builders.cache_keys import (
     companions_key,
-    environment_key,
     platform_of,
     recipe_of,
     without_power_mode,
@@ -221,7 +220,7 @@ def read_cells(state: LabState, history: BuildHistory, boards: Sequence[Board] |
     defaults = [(choices.fit(model, {}), choices.is_same_everywhere(model.name)) for model in state.models]
     paths_of, cells = paths_by_board(boards, state.models, state.assignments), []
     for board in boards:
-        paths, environment = paths_of[board.id], environment_key(board.host)
+        paths, environment = paths_of[board.id], choices.environment_of(board)
         application = board.status.application and application_state(board, setup_of(board, state.setups))
         for default, is_same_everywhere in defaults:
             model = default.model

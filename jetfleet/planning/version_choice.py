@@ -58,10 +58,17 @@ class VersionChoices:
         self._rejections: dict[str, list[Rejection]] = defaultdict(list)
         for rejection in state.rejections:
             self._rejections[rejection.model].append(rejection)
-        self._with_options: dict[str, list[Assignment]] = defaultdict(list)
+        self._with_options: dict[str, dict[str, Assignment]] = defaultdict(dict)
         for each in (each for each in state.assignments if each.options):
-            self._with_options[each.model].append(each)
+            self._with_options[each.model][each.target] = each
+        self._environments: dict[str, str] = {}
         self._fitted: dict[tuple[str, int, str], Choice] = {}
+
+    def environment_of(self, board: Board) -> str:
+        """Returns the part of an engine key that comes from the board."""
+        if board.id not in self._environments:
+            self._environments[board.id] = environment_key(board.host)
+        return self._environments[board.id]
 
     def is_same_everywhere(self, name: str) -> bool:
         return not (name in self._canaries or self._rejections.get(name) or self._with_options.get(name))
@@ -78,7 +85,12 @@ class VersionChoices:
         return self._fitted[case]
 
     def options_on(self, name: str, board: Board) -> dict[str, Any]:
-        return assigned_options(name, board, self._with_options.get(name, ()))
+        by_target = self._with_options.get(name, {})
+        return (
+            assigned_options(name, board, filter(None, map(by_target.get, board.targets)))
+            if by_target
+            else {}
+        )
 
     def wanted(self, current: ModelVersion, board: Board) -> list[Choice]:
         """Returns what the board should get if nothing is rejected, and then its second choice if any."""
@@ -89,7 +101,7 @@ class VersionChoices:
     def rejection_of(self, choice: Choice, board: Board) -> Rejection | None:
         if not (rejections := self._rejections.get(choice.model.name)):
             return None
-        key = f"{choice.recipe}-{environment_key(board.host)}"
+        key = f"{choice.recipe}-{self.environment_of(board)}"
         applying = [each for each in rejections if each.applies_to(choice.model, board, key)]
         return min(applying, key=lambda each: not each.is_from(board), default=None)
 
@@ -135,14 +147,15 @@ class VersionChoices:
         """Returns the engine if this lab has installed it on this board, for the stack that it has now."""
         if not (engine and engine.sha256 and engine.job and engine.lab == self._state.lab_id):
             return None
-        platform = environment_key(board.host).partition("-")[0]
+        platform = self.environment_of(board).partition("-")[0]
         is_for_stack = engine.key is None or f"-{platform}-" in engine.key
         return engine if is_for_stack and engine.serial == board.hardware.serial else None
 
     def _is_unknown_canary(self, engine: EngineFile, wanted: Choice) -> bool:
         """Returns whether another data folder is trying out a successor of the wanted version here."""
-        is_unknown = engine.job not in self._history.by_id and not wanted.is_made_into(engine)
-        return is_unknown and engine.canary_of == content_key(wanted.model)
+        if engine.canary_of is None or engine.job in self._history.by_id:
+            return False
+        return engine.canary_of == content_key(wanted.model) and not wanted.is_made_into(engine)
 
     def _last_good(
         self, wanted: Choice, board: Board, working: EngineFile | None, install: Build | None
