@@ -16,6 +16,8 @@ from tests.support.waiting import wait_until
 _IN_MODIFY, _IN_MOVED_FROM, _IN_MOVED_TO, _IN_CREATE, _IN_DELETE = 0x2, 0x40, 0x80, 0x100, 0x200
 _EVENT = struct.Struct("iIII")
 _JOB_ID_LINE = 37
+# A restart that tries a job's engine writes to that job's log, even if its build has ended by then.
+_LATER_START = re.compile(rb"[\d.]+ # Starting the application again")
 
 
 def sha256(data):
@@ -182,9 +184,10 @@ class Inspector:
                 and original not in self.damaged
                 and (state == "ready" or mirror not in self.damaged)
             ):
-                whole_lines = original.read_bytes().rpartition(b"\n")
-                assert _read(mirror) == b"".join(whole_lines[:2]), (
-                    f"the {name} of {build_id} is not the board's"
+                whole_lines, copy = b"".join(original.read_bytes().rpartition(b"\n")[:2]), _read(mirror)
+                rest = whole_lines[len(copy) :]
+                assert whole_lines.startswith(copy) and (not rest or _LATER_START.match(rest)), (
+                    f"the {name} of {build_id} is not the board's, which ends with {rest[-500:]}"
                 )
         if state == "ready":
             log = _read(self._rig.data / "builds" / build_id / "log")
