@@ -1,5 +1,6 @@
 """Locates, reads, writes and locks the agent's files."""
 
+import _thread
 import contextlib
 import fcntl
 import glob
@@ -11,6 +12,8 @@ from typing import IO, Any, Iterator, List, Optional
 DRAFT = ".new"
 # Locked while a job is finalized. Every release must lock the same file, so the name cannot change.
 FINALIZE_LOCK = "settle"
+# The agent does not exit while one of its threads holds this, as an install does during its renames.
+UNINTERRUPTED = _thread.allocate_lock()
 # A self-test sets this variable to a folder that takes the place of ~/.jetfleet.
 OWN_FOLDER_VARIABLE = "JETFLEET_OWN_FOLDER"
 # A record without a "format" has format 1. Raise this when an older jetfleet would misread a record.

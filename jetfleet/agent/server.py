@@ -109,6 +109,9 @@ def _send(data: bytes) -> None:
 def _read_exactly(size: int) -> bytes:
     data = sys.stdin.buffer.read(size)
     if len(data) < size:
-        # Every write to disk can be interrupted safely, so the agent does not wait for its threads.
+        from .disk import UNINTERRUPTED
+
+        # Every other write to disk can be interrupted safely, so the agent does not wait for its threads.
+        UNINTERRUPTED.acquire()
         os._exit(0)
     return data

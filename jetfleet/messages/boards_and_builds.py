@@ -169,7 +169,7 @@ def outcome_text(build: Build) -> str:
     """Describes the result of a build and, after a failure, what to do."""
     if build.state == "ready":
         return _ready_text(build)
-    if build.cause == APPLICATION_FAILED:
+    if build.cause == APPLICATION_FAILED and build.has_passed:
         installed = "" if build.trial else f", and is installed at {build.engine_path}"
         return join_sentences(f"The engine passed its test{installed}.", build.detail, build.fix)
     if not build.is_active:

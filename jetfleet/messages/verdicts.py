@@ -17,6 +17,7 @@ from jetfleet.text import counted, upper_first
 _UNKNOWN, _OUT_OF_MEMORY = "unknown", "out-of-memory"
 _UNCHANGED = "The installed engine was not changed."
 # The sentences of the rules that only say again what the headline says.
+_IS_DIAGNOSIS = re.compile("The application's log shows the cause|jetfleet does not know the cause")
 _SAID_BY_HEADLINE = re.compile(
     r"The (board ran out of memory|disk is full|cause is not known)\.|On a Jetson, the CPU and the GPU share"
     r"|The engine failed to run correctly, and the cause"
@@ -169,7 +170,9 @@ def _failure_detail(build: Build) -> str:
     if build.cause == _OUT_OF_MEMORY:
         return _memory_detail(build, news) or gist(sentences)
     if build.is_undone:
-        return join_sentences(*news[:2])
+        # The first sentence says which command failed, which matters less than the cause.
+        start = next((index for index, each in enumerate(news) if _IS_DIAGNOSIS.match(each)), len(news))
+        return join_sentences(*news[1:2], *news[start + 1 : start + 2])
     if build.cause == APPLICATION_FAILED and build.has_passed:
         return join_sentences("The engine passed its test.", *news[:1])
     if errors := [each for each in news[1:] if each.startswith("The first error is")]:

@@ -6,7 +6,7 @@ import os
 import shutil
 from typing import Any, Dict, List
 
-from ..disk import remove, sync
+from ..disk import UNINTERRUPTED, remove, sync
 from ..errors import DAMAGED, AgentError
 from ..hashing import link_or_copy, sha256_of
 from ..system.permissions import copy_permissions, make_readable_folders
@@ -46,9 +46,10 @@ def set_mark(path: str, mark: str) -> None:
 
 def rename(moves: List[List[str]]) -> None:
     """Makes the renames that are still to do. Nothing slow comes between them."""
-    for old, new in moves:
-        with contextlib.suppress(FileNotFoundError):
-            os.replace(old, new)
+    with UNINTERRUPTED:
+        for old, new in moves:
+            with contextlib.suppress(FileNotFoundError):
+                os.replace(old, new)
     for folder in {os.path.dirname(new) for _, new in moves}:
         sync(folder)
 

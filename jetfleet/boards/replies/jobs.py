@@ -112,6 +112,8 @@ class JobStatus(TypedDict):
     ends_at_logout: bool
     runner_stderr: FileText
     has_verdict: bool
+    # Its engine is installed, and no job has seen the application run with it.
+    is_unverified: bool
     undone: Stored[Undone] | None
 
 

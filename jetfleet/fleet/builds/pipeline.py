@@ -17,7 +17,7 @@ again when the connection to the board is lost.
 """
 
 from jetfleet.app_log import log
-from jetfleet.boards.replies.jobs import JobStatus
+from jetfleet.boards.replies.jobs import JobStatus, Undone
 from jetfleet.builders.build_record import Build, SubmitState
 from jetfleet.errors import BoardError, InputError, OfflineError, UnusableBoardError
 from jetfleet.fleet.builds.check import check_build
@@ -25,7 +25,12 @@ from jetfleet.fleet.builds.compare import compare_with_reference
 from jetfleet.fleet.builds.install import install_if_passed
 from jetfleet.fleet.builds.judge import judge_build, read_job_output
 from jetfleet.fleet.builds.record import prune_after, record_failure, record_outcome
-from jetfleet.fleet.builds.restart_app import application_after_job, has_application, has_health_command
+from jetfleet.fleet.builds.restart_app import (
+    ApplicationOutcome,
+    application_after_job,
+    has_application,
+    has_health_command,
+)
 from jetfleet.fleet.builds.run import cancel_if_superseded, queue_job
 from jetfleet.fleet.builds.send import BuildCancelledError, send_files
 from jetfleet.fleet.builds.twin_wait import after_twins_build
@@ -33,7 +38,7 @@ from jetfleet.fleet.events import Activity
 from jetfleet.fleet.jobs.follow import poll_job
 from jetfleet.fleet.lab import Lab
 
-_AWAITS_SYNC = "The job has ended. The next sync installs its engine and checks the application with it."
+_AWAITS_SYNC = "The job has ended. The next sync installs its engine and checks the application."
 
 
 def start_build(lab: Lab, build: Build) -> None:
@@ -73,8 +78,7 @@ def finish_build(lab: Lab, build: Build, status: JobStatus, may_restart: bool) -
         if not lab.store.builds.get(build.id).is_active:
             return
         if not may_restart and _needs_restart_to_finish(lab, build, status):
-            if build.detail != _AWAITS_SYNC:
-                lab.store.builds.update(build.id, state="running", detail=_AWAITS_SYNC)
+            _leave_to_sync(lab, build)
             return
         output = read_job_output(lab, build, result)
         _log_stage(build, "judge")
@@ -91,14 +95,37 @@ def finish_build(lab: Lab, build: Build, status: JobStatus, may_restart: bool) -
         if status["phase"] == "awaiting-verdict":
             # The job still has to start the application. This function is called again after that.
             return
-        is_with_application = has_application(lab, build.board_id)
-        if is_with_application and _catch_up(lab, build)["phase"] == "running":
-            # Another job is trying the application with the new engine, and the build waits for the result.
+        if not (outcome := _application_outcome(lab, build, status, may_restart)):
             return
-        application = application_after_job(lab, build, status, may_restart)
-        undone = _catch_up(lab, build)["undone"] if is_with_application else None
-        record_outcome(lab, build, assessment, output, result, application, undone)
+        record_outcome(lab, build, assessment, output, result, *outcome)
     prune_after(lab, build)
+
+
+def _application_outcome(
+    lab: Lab, build: Build, status: JobStatus, may_restart: bool
+) -> tuple[ApplicationOutcome, Undone | None] | None:
+    """Returns how the application has fared with the job's engine, or None if that is not decided yet."""
+    if not has_application(lab, build.board_id):
+        return application_after_job(lab, build, status, may_restart), None
+    # While another job tries the application with this engine, the board reports this job as running.
+    if _catch_up(lab, build)["phase"] == "running":
+        return None
+    application = application_after_job(lab, build, status, may_restart)
+    status = _catch_up(lab, build)
+    if status["phase"] == "running":
+        return None
+    if status["is_unverified"] and not application.problem and has_health_command(lab, build.board_id):
+        if not may_restart:
+            _leave_to_sync(lab, build)
+            return None
+        unchecked = f"The application on {build.board} has not been checked with this engine."
+        application = ApplicationOutcome(application.state, unchecked)
+    return application, status["undone"]
+
+
+def _leave_to_sync(lab: Lab, build: Build) -> None:
+    if build.detail != _AWAITS_SYNC:
+        lab.store.builds.update(build.id, state="running", detail=_AWAITS_SYNC)
 
 
 def _needs_restart_to_finish(lab: Lab, build: Build, status: JobStatus) -> bool:

@@ -1,9 +1,11 @@
 """A board puts the earlier version back if its application fails with a new one."""
 
+import fcntl
+
 import pytest
 
 from jetfleet import InputError
-from jetfleet.fleet.builds.lifecycle import Until
+from jetfleet.fleet.builds.lifecycle import Until, advance
 from jetfleet.messages.plan import cell_detail, step_text
 from tests.support.camera_app import CameraApp
 from tests.support.real_root import give_real_sudo
@@ -94,6 +96,22 @@ def test_the_board_finishes_a_late_install_without_the_desktop(bench, host, labe
     assert app.is_alive and app.runs_what_is_installed
     ended = bench.finish(build)
     assert ended.is_undone and "out-of-memory" in ended.detail
+
+
+def test_a_build_is_not_ready_if_the_power_fails_between_its_install_and_the_check(bench, host, labels):
+    [app] = running(bench, [host], labels)
+    bench.model("net", companions=labels("crash"))
+    [build] = bench.sync(until=Until.SUBMITTED).builds
+    wait_until(lambda: (host.job(build.id) / "result.json").exists())
+    host.restart()
+    # This lock keeps the restart that follows the install in the queue.
+    with (host.root / "run/lock/jetfleet.lock").open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        advance(bench.lab, build.id, Until.CAUGHT_UP, 10, may_restart=True)
+        assert (host.job(build.id) / "verdict.json").exists()
+        host.restart()
+    assert not bench.sync().is_complete and bench.store.builds.get(build.id).state == "failed"
+    assert app.loaded[1] == "cat" and app.runs_what_is_installed and states(bench)[0] == "rejected"
 
 
 def test_a_hand_made_engine_and_its_labels_come_back_if_the_first_version_fails(bench, host, labels):
