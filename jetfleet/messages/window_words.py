@@ -7,7 +7,12 @@ import re
 
 _REWORDINGS = (
     # A message that both front ends show names an option in words, with its flag in brackets.
-    (r" \(--[a-z][a-z0-9-]*\)", ""),
+    (r" \(--[a-z][^()]*\)", ""),
+    (r"run `jetfleet model promote [^`]*`(?: and sync)?", "use Promote on the Models page"),
+    (r"assign the model again\.", "use Assign."),
+    (r"Add it without --only,", "Add it as an ordinary version,"),
+    (r"\bgive that with --plugin\b", "choose that as a plugin"),
+    (r"\bor a sync does not\b", "or a rebuild does not"),
     (r"Replace it with --take-over,", "Tick Take over in the Rebuild dialog to replace it,"),
     (r"use --take-over \(in the window, ([^)]*)\)", r"\1"),
     (r"give this file with --weights", "choose this file as its weights"),
@@ -21,6 +26,17 @@ _REWORDINGS = (
 )
 # A precision that is a word of its own, and not a part of a file name, a format or a quoted value.
 _PRECISION = re.compile(r"(?<![^\s(])(fp32|fp16|int8)(?=[.,;)]?(\s|$))")
+
+_NEW_INTERFACE_ADVICE = re.compile(r"\nNothing was changed\. [^\n]*--new-interface[^\n]*\Z")
+
+
+def interface_changes_in(error: Exception) -> str | None:
+    """Returns what the error says has changed, if it refuses a model file for its inputs or outputs.
+
+    A lab file, and a config with several networks, add their own words to that error, and so change its type.
+    """
+    changes, count = _NEW_INTERFACE_ADVICE.subn("", str(error))
+    return changes.replace("\n  ", "\n• ") if count else None
 
 
 def for_window(text: str) -> str:

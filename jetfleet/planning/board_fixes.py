@@ -60,6 +60,15 @@ class Fix:
         """Returns those of the lab's boards on which the change or the retry runs something as root."""
         retried_ids = {build.board_id for build in self.builds}
         hooked = boards_with_root_hooks((board for board in boards if board.id in retried_ids), setups)
+        paths = {(build.board_id, build.request.destination) for build in self.builds}
+        hooked += [
+            board
+            for board in boards
+            if board.id in retried_ids
+            and any(
+                each.needs_root and (board.id, path) in paths for path, each in board.status.engines.items()
+            )
+        ]
         return [*{board.id: board for board in [*(self.boards if self.needs_root else ()), *hooked]}.values()]
 
 

@@ -2,10 +2,12 @@
 
 import pytest
 
+from jetfleet.fleet.builds.earlier_engines import EarlierEngine
 from jetfleet.fleet.monitoring.watcher import Watcher
 from jetfleet.gui.builds.dialog import BuildDialog
 from jetfleet.gui.engines.rollback_dialog import RollbackDialog
 from jetfleet.gui.models.assign_dialog import AssignDialog
+from tests.support.kept_engines import kept_engines
 from tests.support.large_lab import fill, made_up_lab
 from tests.support.user import cells
 
@@ -74,8 +76,8 @@ def test_boards_are_ticked_by_tag_with_one_change_signal(window, user):
 
 
 def test_a_long_rollback_scrolls_and_a_too_long_one_is_refused(window, user, monkeypatch):
-    kept = [*window.bridge.snapshot.cache.values()][:1]
-    monkeypatch.setattr("jetfleet.fleet.builds.rollback.kept_engines", lambda *_: kept)
+    kept = [EarlierEngine(None, next(iter(window.bridge.snapshot.cache.values())), 0.5)]
+    monkeypatch.setattr(RollbackDialog, "_kept_engines", lambda _, cell: kept_engines(cell.board, kept))
     user.go_to("Engines")
     window.engines.grid.selectColumn(0)
     user.act_on_engines("Roll back…")

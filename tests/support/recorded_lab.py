@@ -7,6 +7,7 @@ from PySide6.QtWidgets import QApplication
 from jetfleet.boards.status import EngineFile
 from jetfleet.builders.build_record import Build, Request, SubmitState
 from jetfleet.builders.cache_keys import engine_key
+from jetfleet.builders.rejection import Grounds, new_rejection
 from jetfleet.diagnosis.figures import AGREES, Figures
 from jetfleet.fleet.events import Snapshot
 from jetfleet.models.version import digest
@@ -31,7 +32,24 @@ class RecordedLab:
 
     def first_version(self, column):
         model = self.models[column]
-        return replace(model, number=1, options=replace(model.options, precision="fp32", workspace_mb=256))
+        options = replace(model.options, precision="fp32", workspace_mb=256)
+        return replace(model, number=1, options=options, state="earlier")
+
+    def reject(self, row, column, grounds=Grounds.ROLLBACK, failure=None):
+        """Rejects version 2 on a board and its twins, or after a failure of the application everywhere."""
+        model = self.models[column]
+        rejection = new_rejection(grounds, model, self.state.now, self.boards[row], False, bool(failure))
+        self.state.rejections.insert(0, replace(rejection, failure=failure))
+        self.state.versions[model.name] = [self.first_version(column), model]
+
+    def add_canary(self, column, *rows):
+        """Adds version 3 as a canary for these boards."""
+        model, targets = self.models[column], [self.boards[row].id for row in rows]
+        options = replace(model.options, workspace_mb=64)
+        self.state.canaries.append(
+            replace(model, number=3, options=options, state="canary", canary_targets=targets)
+        )
+        return self.state.canaries[-1]
 
     def build(self, row, column, model=None, source=None, **fields):
         """Records a build of the model, by default of its newest version."""

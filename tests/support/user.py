@@ -140,6 +140,14 @@ class User:
             image.save(str(Path(folder) / f"{name}.png"))
         return image
 
+    def look_in_both_themes(self, name, widget=None):
+        """Changing the theme is slow, so the dark one is only for screenshots."""
+        if os.environ.get("SCREENSHOTS"):
+            apply_theme("Dark")
+            self.look(f"{name}-dark", widget)
+            apply_theme("Light")
+        self.look(name, widget)
+
     def look_everywhere(self, name):
         """Looks at the window in both themes, on a laptop's screen and on a large one."""
         size = self._window.size()

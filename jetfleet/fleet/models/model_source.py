@@ -103,10 +103,12 @@ def draft_version(
     given: Mapping[str, Any],
     attachments: Attachments,
     earlier: ModelVersion | None,
+    uses_int8: bool = False,
 ) -> ModelVersion:
     """Returns the version that `add_from` would make, as far as that is known without reading the files.
 
     A file that has not been read counts as new. Use the result only for checks and forecasts.
+    `uses_int8` says that an assignment needs the calibration.
     """
     options = fitted_options(source.network, earlier, given)
 
@@ -123,7 +125,7 @@ def draft_version(
     if attachments.calibration:
         role = Role.CALIBRATION_DATA if holds_samples(attachments.calibration) else Role.CALIBRATION_CACHE
         calibration = files([attachments.calibration], role)
-    elif options.precision == "int8" and not attachments.drops_calibration:
+    elif (uses_int8 or options.precision == "int8") and not attachments.drops_calibration:
         calibration = files(None, Role.CALIBRATION_CACHE, Role.CALIBRATION_DATA)
     attached = [
         *files([weights] if weights else None, Role.WEIGHTS),

@@ -59,10 +59,19 @@ def alerts_between(before: LabState, after: LabState) -> Iterator[Alert]:
         ):
             yield Alert(now, _STATE_TEXTS[board.state].format(board.name), board_id=board.id)
     ended = {build.id for build in before.builds if not build.is_active}
+    canaries = {(each.name, each.number) for each in after.canaries}
     for build in after.builds:
         if build.id not in ended and not build.is_active and build.state != "cancelled":
             cause = f" ({cause_label(build.cause)})" if build.cause not in ("none", "unknown") else ""
             text = f"{build.model} on {build.board}: {state_text(build)}{cause}."
+            if build.is_undone:
+                text = f"{build.model} on {build.board}: the application failed, so the board went back."
+            elif (
+                build.state == "ready" and (build.model, build.engine_version) in canaries and not build.trial
+            ):
+                text += (
+                    f" Version {build.engine_version} is a canary, and waits for you to promote or revert it."
+                )
             yield Alert(
                 now, text, build.state != "ready", build.board_id, build.id, bool(unchecked_mark(build))
             )

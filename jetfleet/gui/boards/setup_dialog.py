@@ -16,6 +16,7 @@ from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.prompts import choose_file, choose_files
 from jetfleet.gui.widgets.sudo_dialog import SudoDialog
 from jetfleet.messages.plain_text import without_backticks
+from jetfleet.messages.window_words import for_window
 from jetfleet.planning.assignments import all_targets
 from jetfleet.planning.board_fixes import PLUGIN_LIBRARY, Fix, board_fix
 from jetfleet.planning.plugin_library import is_needed
@@ -105,7 +106,7 @@ class SetupDialog(SudoDialog):
             self.ui.plugin_note.setText("The sources are saved, and the library is being compiled.")
 
     def show_error(self, error: Exception) -> None:
-        self.show_message(without_backticks(describe(error)), Tone.BAD)
+        self.show_message(for_window(without_backticks(describe(error))), Tone.BAD)
 
     def _choose_files(self) -> None:
         choose_files(self, "Choose files for the board", lambda paths: [*map(self.form.add_file, paths)])

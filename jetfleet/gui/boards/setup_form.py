@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -14,7 +15,15 @@ from jetfleet.errors import InputError
 from jetfleet.fleet.setup.edit import SetupEdit
 from jetfleet.gui.widgets.record_table import tidy_table
 from jetfleet.messages.boards_and_builds import megabytes_text
-from jetfleet.planning.setup import Setup
+from jetfleet.planning.setup import (
+    COMMANDS,
+    HEALTH_TIMEOUT_S,
+    HEALTH_TIMES,
+    HEALTH_WATCH_S,
+    Setup,
+    service_commands,
+    service_of,
+)
 
 # The values of the combo boxes for the clocks and the desktop, in the order of their items.
 _CHOICES = (None, True, False)
@@ -26,17 +35,26 @@ _SOURCE = Qt.ItemDataRole.UserRole
 class SetupForm:
     def __init__(self, ui: Any, on_change: Callable[[], None]) -> None:
         self._ui = ui
+        # The commands that belong to the unit in its field.
+        self._of_service: dict[str, str] = {}
         self._titles = [ui.tabs.tabText(place) for place in range(ui.tabs.count())]
         tidy_table(ui.files)
         ui.files.setColumnWidth(_FILE, 180)
         for signal in (
             *(box.currentIndexChanged for box in (ui.power_mode, ui.jetson_clocks, ui.stop_desktop)),
-            *(ui.swap.valueChanged, ui.stop_command.textChanged, ui.start_command.textChanged),
+            *(box.valueChanged for box in (ui.swap, ui.health_timeout_s, ui.health_watch_s)),
+            *(getattr(ui, name).textChanged for name in COMMANDS),
             *(ui.oss_plugins.textChanged, ui.cmake.textChanged),
             *(ui.files.itemChanged, ui.files.model().rowsRemoved),
         ):
             signal.connect(on_change)
             signal.connect(self._mark_tabs)
+        ui.health_timeout_s.setSpecialValueText(f"Default ({HEALTH_TIMEOUT_S} s)")
+        ui.health_watch_s.setSpecialValueText(f"Default ({HEALTH_WATCH_S} s)")
+        ui.service.textEdited.connect(self._fill_from_service)
+        ui.service.textEdited.connect(on_change)
+        for field in (ui.stop_command, ui.start_command):
+            field.textEdited.connect(self._show_service)
         ui.remove_file_button.clicked.connect(lambda: ui.files.removeRow(ui.files.currentRow()))
 
     def fill(self, setup: Setup, boards: Sequence[Board]) -> None:
@@ -53,8 +71,12 @@ class SetupForm:
         ui.jetson_clocks.setCurrentIndex(_CHOICES.index(setup.jetson_clocks))
         ui.stop_desktop.setCurrentIndex(_CHOICES.index(setup.stop_desktop))
         ui.swap.setValue(setup.swap_mb or 0)
-        ui.stop_command.setText(setup.stop_command or "")
-        ui.start_command.setText(setup.start_command or "")
+        for name in COMMANDS:
+            self._show_command(name, getattr(setup, name) or "")
+        self._show_service()
+        for name in HEALTH_TIMES:
+            box, seconds = getattr(ui, name), getattr(setup, name)
+            box.setValue(box.minimum() if seconds is None else seconds)
         for name in _ARCHIVES:
             getattr(ui, name).setText(_stored_text(setup, name))
         ui.files.setRowCount(0)
@@ -66,6 +88,9 @@ class SetupForm:
 
     def read(self, name: str, stored: Setup) -> SetupEdit:
         """Returns only the differences from `stored`, so that changes made elsewhere are kept."""
+        if unit := self._ui.service.text().strip():
+            # This raises if it is not the name of a unit.
+            service_commands(unit)
         given, archives = self._changed_values(stored), {}
         for field in _ARCHIVES:
             text = getattr(self._ui, field).text().strip()
@@ -77,13 +102,36 @@ class SetupForm:
                 given[field] = None
         return SetupEdit([name], given, self._changed_files(stored), archives)
 
+    def _show_command(self, name: str, command: str) -> None:
+        field = getattr(self._ui, name)
+        field.setText(command)
+        field.setCursorPosition(0)
+
+    def _show_service(self) -> None:
+        """Names the unit that the stop and start commands are for, if there is one."""
+        ui = self._ui
+        unit = service_of(Setup(stop_command=ui.stop_command.text(), start_command=ui.start_command.text()))
+        self._of_service = service_commands(unit) if unit else {}
+        ui.service.setText(unit or "")
+
+    def _fill_from_service(self, unit: str) -> None:
+        """Replaces the commands with the unit's. A health or log command that the user wrote stays."""
+        commands: dict[str, str] = {}
+        with suppress(InputError):
+            commands = service_commands(unit.strip())
+        for name in COMMANDS:
+            is_own = getattr(self._ui, name).text() not in ("", self._of_service.get(name))
+            if not is_own or (commands and name in ("stop_command", "start_command")):
+                self._show_command(name, commands.get(name, ""))
+        self._of_service = commands
+
     def _mark_tabs(self) -> None:
         """Adds the number of its settings to the title of each tab, so that none of them is overlooked."""
         ui = self._ui
         boxes = (ui.power_mode, ui.jetson_clocks, ui.stop_desktop)
         counts = (
             sum(box.currentIndex() > 0 for box in boxes) + bool(ui.swap.value()),
-            sum(bool(field.text()) for field in (ui.stop_command, ui.start_command)),
+            sum(bool(getattr(ui, name).text()) for name in COMMANDS),
             ui.files.rowCount(),
             sum(bool(getattr(ui, name).text()) for name in _ARCHIVES),
         )
@@ -97,13 +145,15 @@ class SetupForm:
             "jetson_clocks": _CHOICES[ui.jetson_clocks.currentIndex()],
             "stop_desktop": _CHOICES[ui.stop_desktop.currentIndex()],
             "swap_mb": ui.swap.value() or None,
-            "stop_command": ui.stop_command.text().strip() or None,
-            "start_command": ui.start_command.text().strip() or None,
+            **{name: getattr(ui, name).text().strip() or None for name in COMMANDS},
         }
+        for name in HEALTH_TIMES:
+            box = getattr(ui, name)
+            given[name] = None if box.value() == box.minimum() else box.value()
         # A stored 0 means "no swap file, even if a tag has one". The field shows it as not set.
         shown = asdict(stored) | {"swap_mb": stored.swap_mb or None}
         # A text field may shorten or alter a command. That must not count as typing, which would approve it.
-        for field in ("stop_command", "start_command"):
+        for field in COMMANDS:
             (untouched := QLineEdit()).setText(getattr(stored, field) or "")
             shown[field] = untouched.text().strip() or None
         return {field: value for field, value in given.items() if value != shown[field]}

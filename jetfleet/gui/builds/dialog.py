@@ -1,15 +1,19 @@
 """The Build dialog, where the user chooses a model and the boards to build it on."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterator, Sequence
 from functools import partial
 
 from PySide6.QtWidgets import QWidget
 
 from jetfleet.api.records.models import PushResult
+from jetfleet.boards.board import Board
 from jetfleet.builders.build_record import Build
-from jetfleet.builders.registry import findings
+from jetfleet.builders.rejection import Rejection
+from jetfleet.fleet.models.board_fit import findings_by_board
 from jetfleet.fleet.models.key_viewers import exposures_on
 from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.core.model_versions import LiveVersions, live_versions, rejection_words
+from jetfleet.gui.core.words import names_of
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.board_checklist import BoardChecklist
 from jetfleet.gui.widgets.key_prompt import ask_about_keys
@@ -18,6 +22,7 @@ from jetfleet.messages.boards_and_builds import findings_texts
 from jetfleet.messages.window_words import for_window
 from jetfleet.models.network import FORMAT_NAMES
 from jetfleet.models.option_words import precision_text
+from jetfleet.planning.assignments import is_canary_on
 from jetfleet.planning.build_history import BuildHistory
 from jetfleet.planning.setup import setup_of
 
@@ -33,7 +38,8 @@ class BuildDialog(SudoDialog):
         board_ids: Collection[str] | None = None,
     ) -> None:
         super().__init__(bridge, parent, "build_dialog", "Build a model")
-        self._models = bridge.snapshot.models
+        self._live = [live_versions(bridge.snapshot, each) for each in bridge.snapshot.models]
+        self._models = [each.in_effect for each in self._live]
         self._checklist = BoardChecklist(self.ui.boards, bridge.snapshot.boards, board_ids)
         self.ui.tick_button.setMenu(self._checklist.menu)
         for row, model in enumerate(self._models):
@@ -58,10 +64,9 @@ class BuildDialog(SudoDialog):
             self.show_message(f"Add a {missing} first, from the Lab menu.")
         else:
             model = self._models[self.ui.model.currentIndex()]
-            found = findings_texts(
-                {each.name: findings(model.resolve(), each.host) for each in ticked if each.seen_at}
-            )
+            found = findings_texts(findings_by_board(model, ticked, snapshot.assignments))
             warnings = [
+                *_version_warnings(self._live[self.ui.model.currentIndex()], ticked, snapshot.rejections),
                 snapshot.approved_code.objection(model),
                 *(text for text, _ in found),
                 *(
@@ -77,7 +82,8 @@ class BuildDialog(SudoDialog):
 
     def _confirm(self) -> None:
         model, boards = self._models[self.ui.model.currentIndex()], self._checklist.ticked()
-        proceed = partial(self.prompt_sudo_for_hooks, boards, self._build)
+        installs = [(None if self.ui.trial.isChecked() else model, boards)]
+        proceed = partial(self.prompt_sudo_to_install, installs, self._build)
         self.ask(
             partial(exposures_on, self.bridge.lab, model, boards), partial(ask_about_keys, self, proceed)
         )
@@ -85,7 +91,7 @@ class BuildDialog(SudoDialog):
     def _build(self) -> None:
         queue = partial(
             self.bridge.api.queue_builds,
-            self._models[self.ui.model.currentIndex()],
+            self._models[self.ui.model.currentIndex()].name,
             self._checklist.ticked(),
             trial=self.ui.trial.isChecked(),
             assign=self.ui.assign.isChecked(),
@@ -107,5 +113,19 @@ class BuildDialog(SudoDialog):
                 (bridge.notice if result.error else bridge.status).emit(result.summary)
 
         for board in self._checklist.ticked():
-            bridge.run(partial(bridge.api.push, model, [board]), report)
+            bridge.run(partial(bridge.api.push, model.name, [board]), report)
         self.accept()
+
+
+def _version_warnings(
+    live: LiveVersions, boards: Sequence[Board], rejections: Sequence[Rejection]
+) -> Iterator[str]:
+    """Says where a build installs the canary instead, and that it overrules a rejection."""
+    model, canary = live.in_effect, live.canary
+    if canary and (trying := [board for board in boards if is_canary_on(canary, board)]):
+        yield f"On {names_of(trying)}, this builds the canary, version {canary.number}."
+    if rejection := next(
+        (each for each in rejections if each.model == model.name and each.is_of(model)), None
+    ):
+        why = rejection_words(rejection)
+        yield f"Version {model.number} is rejected ({why}). Build installs it all the same."

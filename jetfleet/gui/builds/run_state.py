@@ -122,10 +122,10 @@ def tone_of(builds: Sequence[Build], has_more_to_do: bool) -> Tone:
 
 
 def kind_of(build: Build) -> str:
-    if build.is_native:
-        return "trial" if build.trial else "build"
     if build.request.is_rollback:
         return "rollback"
+    if build.is_native:
+        return "trial" if build.trial else "build"
     return "check" if build.request.source and build.request.source.kept_path else "copy"
 
 

@@ -19,6 +19,7 @@ from jetfleet.gui.builds.run_state import build_tone
 from jetfleet.gui.builds.text_panel import TextPanel
 from jetfleet.gui.builds.timeline_chart import TimelineChart
 from jetfleet.gui.builds.timeline_painter import Timeline
+from jetfleet.gui.builds.undone_build import undone_advice, undone_detail, undone_offers
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.build_progress import elapsed_seconds, progress_of
 from jetfleet.gui.logs.view import LogView
@@ -122,6 +123,8 @@ class BuildView(QWidget):
             offers.insert(0, Offer("Outputs and layers", partial(self._show_report, build)))
         verdict = verdict_of(build)
         detail = verdict.detail
+        if build.is_undone:
+            detail, offers = undone_detail(build), undone_offers(self._bridge, self, build)
         if later := self._later_build(build):
             news = "A later build has passed." if later.has_passed else "There is a later build."
             detail = join_sentences(detail, news)
@@ -181,4 +184,5 @@ class BuildView(QWidget):
 
 
 def _details(build: Build) -> str:
-    return "\n\n".join(filter(None, [advice_of(build), f"This is build {build.short_id}."]))
+    advice = undone_advice(build) if build.is_undone else advice_of(build)
+    return "\n\n".join(filter(None, [advice, f"This is build {build.short_id}."]))

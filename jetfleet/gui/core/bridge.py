@@ -59,13 +59,14 @@ class Bridge(QObject):
     # Each `*_wanted` signal asks the main window to show something. This one shows these boards' readings.
     readings_wanted = Signal(object)
     alerts_wanted = Signal()
-    # These take the name of a page, the id of a build, of a run and of a board, and twice a model's name.
+    # These take the name of a page, the id of a build, of a run and of a board, and thrice a model's name.
     page_wanted = Signal(str)
     build_wanted = Signal(str)
     run_wanted = Signal(str)
     board_wanted = Signal(str)
     model_wanted = Signal(str)
     edit_model_wanted = Signal(str)
+    assign_model_wanted = Signal(str)
     add_board_wanted = Signal()
     find_boards_wanted = Signal()
     import_boards_wanted = Signal()
@@ -75,6 +76,8 @@ class Bridge(QObject):
     # These two open the Build dialog and the Rebuild dialog for the given boards.
     new_build_wanted = Signal(object)
     rebuild_wanted = Signal(object)
+    # Opens the Rebuild dialog for the named model, if it has any boards.
+    rebuild_model_wanted = Signal(str)
     # Shows the next build of the named model as soon as that build exists.
     next_build_wanted = Signal(str)
 

@@ -6,11 +6,13 @@ from jetfleet.builders.build_record import Build
 from jetfleet.diagnosis.figures import PARTLY_COMPARED
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.build_progress import progress_of, time_left_text
+from jetfleet.gui.core.model_versions import CANARY_ICON
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.icons import TONE_ICONS, WAITING_ICON
-from jetfleet.messages.plan import reason_headline
+from jetfleet.messages.plan import reason_headline, version_mark
 from jetfleet.messages.verdicts import cause_label, caveat_label, has_caveat
 from jetfleet.models.option_words import precision_text
+from jetfleet.models.version import VersionState
 from jetfleet.planning.application import ApplicationState
 from jetfleet.planning.engine_status import Action, Cell, CellState, Obstacle, Reason
 from jetfleet.text import lower_first, upper_first
@@ -79,7 +81,7 @@ def installed_engine(cell: Cell, prefix: str = "v") -> str:
         precision = (installer.figures.precision or "").upper()
     else:
         # With a fallback, only the build knows which precision this board got.
-        is_known = cell.is_in_place and not cell.model.options.fp16_fallback
+        is_known = cell.version is not None and not cell.model.options.fp16_fallback
         precision = precision_text(cell.model) if is_known else ""
     return joined(f"{prefix}{version}" if version else None, precision)
 
@@ -94,11 +96,11 @@ def _look(bridge: Bridge, cell: Cell, obstacle: Obstacle | None) -> CellLook:
     if cell.state == CellState.FAILED and cell.build:
         if cell.build.state == "interrupted":
             return _with_icon("Interrupted", Tone.WARNING, _wanted_engine(cell), _meanwhile(cell))
-        return _with_icon("Failed", Tone.BAD, upper_first(cause_label(cell.build.cause)), _meanwhile(cell))
+        return _with_icon("Failed", Tone.BAD, upper_first(cause_label(cell.build.cause)), _version(cell))
     if cell.conflict:
-        return _with_icon("Conflict", Tone.WARNING, "Someone else’s engine", "")
+        return _with_icon("Conflict", Tone.WARNING, "Someone else’s engine", _version(cell))
     if obstacle:
-        return CellLook("Blocked", Tone.WARNING, "prohibit", _why_blocked(cell, obstacle), _meanwhile(cell))
+        return CellLook("Blocked", Tone.WARNING, "prohibit", _why_blocked(cell, obstacle), _version(cell))
     label = reason_headline(cell.reason or Reason.NOT_BUILT)
     if cell.reason is Reason.UNCHECKED:
         return CellLook(label, Tone.NEUTRAL, "question")
@@ -113,25 +115,28 @@ def _with_icon(label: str, tone: Tone, detail: str, figure: str) -> CellLook:
 
 def _ready(cell: Cell) -> CellLook:
     engine = installed_engine(cell) or "An engine made elsewhere"
+    mark, latency = version_mark(cell), latency_words(cell.build)
     if not has_any_caveat(cell):
-        return _with_icon("Ready", Tone.GOOD, engine, latency_words(cell.build))
+        if mark:
+            return CellLook(f"Ready, {mark}", Tone.GOOD, CANARY_ICON, engine, latency)
+        return _with_icon("Ready", Tone.GOOD, engine, latency)
     caveats = {
         "partly checked" if cell.comparison == PARTLY_COMPARED else "not checked": cell.is_unchecked,
         "restart needed": cell.application is ApplicationState.RESTART_NEEDED,
-        "rolled back": cell.hold,
         "reduced": cell.build and cell.build.reduced_workspace_mb,
     }
-    of_build = caveat_label(cell.build) if cell.build else None
-    label = f"Ready, {', '.join(filter(caveats.get, caveats)) or of_build}"
-    icon = ROLLBACK_ICON if cell.hold else TONE_ICONS[Tone.WARNING]
-    return CellLook(label, Tone.WARNING, icon, engine, latency_words(cell.build))
+    words = [*filter(caveats.get, caveats)] or [(cell.build and caveat_label(cell.build)) or ""]
+    icon = ROLLBACK_ICON if cell.is_rolled_back else TONE_ICONS[Tone.WARNING]
+    return CellLook(", ".join(filter(None, ["Ready", mark, *words])), Tone.WARNING, icon, engine, latency)
 
 
 def _active(bridge: Bridge, cell: Cell, build: Build) -> CellLook:
     progress, old, new = progress_of(bridge, build), cell.installed_version, build.engine_version
     versions = " → ".join(f"v{each}" for each in dict.fromkeys((old, new)) if each and new)
-    planned = "" if build.request.is_rollback else precision_text(cell.model)
-    detail = joined(versions, (build.figures.precision or planned).upper())
+    # A rollback, and a build of a rejected version, are for another version than the cell's.
+    is_cells = new == cell.model.number and not build.request.is_rollback
+    planned, mark = (precision_text(cell.model), _canary_mark(cell)) if is_cells else ("", "")
+    detail = joined(versions + mark, (build.figures.precision or planned).upper())
     if build.state != "running" and progress.phase.startswith("Waiting"):
         return CellLook("Queued", Tone.NEUTRAL, WAITING_ICON, detail)
     label = progress.phase + (f", attempt {progress.attempt}" if progress.attempt > 1 else "")
@@ -145,15 +150,26 @@ def _active(bridge: Bridge, cell: Cell, build: Build) -> CellLook:
 def _why_blocked(cell: Cell, obstacle: Obstacle) -> str:
     if obstacle.needs_consent:
         return "Needs your consent"
+    if obstacle.is_rejection:
+        return "The version is rejected"
     if obstacle.cause != "unknown":
         return upper_first(cause_label(obstacle.cause))
     return "Earlier engine is gone" if cell.hold else "Engine path is taken"
 
 
 def _wanted_engine(cell: Cell) -> str:
-    if cell.hold:
-        return f"v{version}" if (version := cell.hold.engine_version) else "the earlier engine"
-    return joined(f"v{cell.model.number}", precision_text(cell.model))
+    if cell.keeps_unknown_engine:
+        return "the earlier engine"
+    return joined(f"v{cell.model.number}{_canary_mark(cell)}", precision_text(cell.model))
+
+
+def _canary_mark(cell: Cell) -> str:
+    return " canary" if cell.model.state == VersionState.CANARY else ""
+
+
+def _version(cell: Cell) -> str:
+    """Returns the version that the board has, or else the one that it is to get."""
+    return _meanwhile(cell) or ("" if cell.keeps_unknown_engine else f"needs v{cell.model.number}")
 
 
 def _meanwhile(cell: Cell) -> str:

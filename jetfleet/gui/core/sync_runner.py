@@ -12,6 +12,7 @@ from jetfleet.fleet.sync.run import SyncOutcome, new_sync_run
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.messages.boards_and_builds import unchecked_mark
 from jetfleet.messages.verdicts import cause_label
+from jetfleet.messages.window_words import for_window
 from jetfleet.planning.application import ApplicationState, down_problem
 from jetfleet.planning.plan import SyncOptions
 from jetfleet.text import counted, listed
@@ -67,7 +68,7 @@ def summary_of(outcome: SyncOutcome) -> str:
 
 def _failure_text(build: Build) -> str:
     why = cause_label(build.cause) if build.state == "failed" else build.state
-    return f"{build.model} on {build.board} ({why})"
+    return f"{build.model} on {build.board} ({why}{', so the board went back' * build.is_undone})"
 
 
 def _report(bridge: Bridge, run: Run, outcome: SyncOutcome) -> None:
@@ -93,4 +94,4 @@ def _notices(outcome: SyncOutcome) -> list[str]:
     }
     notices = [problem for problem in outcome.problems if problem not in shown_elsewhere]
     notices += [build.detail for build in outcome.builds if build.detail and build.state == "ready"]
-    return [*dict.fromkeys(notices)]
+    return [*dict.fromkeys(map(for_window, notices))]

@@ -2,17 +2,21 @@
 
 from collections.abc import Iterable
 from functools import partial
+from pathlib import Path, PurePosixPath
 
 from PySide6.QtWidgets import QWidget
 
 from jetfleet.boards.board import Board
 from jetfleet.builders.build_record import Build
+from jetfleet.errors import describe
+from jetfleet.fleet.files.pull import Pulled
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.engines.grid import EngineGrid
-from jetfleet.gui.widgets.prompts import confirm
-from jetfleet.models.version import ModelVersion
+from jetfleet.gui.widgets.prompts import choose_where_to_save, confirm
+from jetfleet.messages.window_words import for_window
+from jetfleet.models.version import ModelVersion, VersionState
 from jetfleet.planning.engine_status import Cell
-from jetfleet.text import counted
+from jetfleet.text import counted, size_text
 
 
 class CellActions:
@@ -53,6 +57,25 @@ class CellActions:
 
         RollbackDialog(self._bridge, self._parent, self.cells()).show()
 
+    def download(self, cell: Cell) -> None:
+        bridge, subject = self._bridge, f"{cell.model.name} on {cell.board.name}"
+
+        def report(pulled: Pulled) -> None:
+            bridge.status.emit(f"Saved the engine of {subject} as {pulled.file} ({size_text(pulled.size)}).")
+
+        def fail(error: Exception) -> None:
+            bridge.notice.emit(for_window(describe(error)))
+
+        def pull(file: Path) -> None:
+            bridge.status.emit(f"Downloading the engine of {subject}…")
+            # The file dialog has asked before it returns a file that exists.
+            bridge.run(
+                partial(bridge.api.pull, cell.model.name, cell.board, file, overwrite=True), report, fail
+            )
+
+        name = f"{cell.board.name}-{PurePosixPath(cell.path).name}"
+        choose_where_to_save(self._parent, f"Save the engine of {subject}", name, pull)
+
     def cancel(self) -> None:
         if not (builds := active_builds(self.cells())):
             self._bridge.status.emit("None of the selected engines is being built.")
@@ -74,8 +97,7 @@ class CellActions:
         from jetfleet.gui.lab.approval_dialog import ApprovalDialog
 
         # After a rollback, the code that waits is that of an earlier version.
-        waiting = self._bridge.snapshot.plan.waiting_versions if cell.hold else []
-        earlier = next((each for each in waiting if each.name == cell.model.name), None)
+        earlier = cell.model.stored if cell.model.state == VersionState.EARLIER else None
         ApprovalDialog(self._bridge, self._parent, earlier).show()
 
 

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtWidgets import QApplication, QWidget
@@ -16,12 +17,14 @@ from jetfleet.gui.core.cell_look import CellLook, build_of, installed_engine, jo
 from jetfleet.gui.engines.cell_actions import CellActions, active_builds
 from jetfleet.gui.engines.grid import EngineGrid
 from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.versions.messages import canary_offers, is_canary_cell, try_again_offer
 from jetfleet.gui.widgets.callout import Message, Offer
 from jetfleet.messages.boards_and_builds import join_sentences
 from jetfleet.messages.plain_text import plain_sentences
 from jetfleet.messages.plan import cell_detail, step_text
 from jetfleet.messages.verdicts import verdict_of, verdict_of_obstacle
 from jetfleet.messages.window_words import for_window
+from jetfleet.models.option_words import options_text
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.application import ApplicationState
 from jetfleet.planning.engine_status import Action, Cell, CellState, Reason
@@ -56,12 +59,14 @@ class CellMessages:
         cell = cells[0] if len(cells) == 1 else None
         can_roll_back = any(each.board.state == "online" for each in cells)
         copy = partial(QApplication.clipboard().setText, cell.resolved_path) if cell else None
+        has_engine = cell and cell.board.state == "online" and cell.engine and cell.engine.sha256
         return [
             self._show_build(cell),
             _only_if(cells, self._rebuild),
             _only_if(can_roll_back, self._roll_back),
             _only_if(active_builds(cells), self._cancel),
             self._assign,
+            Offer("Download engine…", partial(self.actions.download, cell) if cell and has_engine else None),
             Offer("Copy the engine path", copy),
         ]
 
@@ -134,7 +139,9 @@ class CellMessages:
             return [Offer("Show the board", partial(self._bridge.board_wanted.emit, cell.board.id))]
         if cell.is_in_place:
             is_due = cell.application in (ApplicationState.DOWN, ApplicationState.RESTART_NEEDED)
-            return [Offer("Restart…", self.actions.rebuild)] if is_due else []
+            return [Offer("Restart…", self.actions.rebuild)] if is_due else self._version_offers(cell)
+        if obstacle and obstacle.is_rejection:
+            return self._version_offers(cell)
         if obstacle and obstacle.needs_consent:
             if any(each.model == cell.model.name for each in self._bridge.snapshot.plan.key_exposures):
                 return [Offer("Review…", self.actions.rebuild)]
@@ -144,6 +151,14 @@ class CellMessages:
         if obstacle:
             return [Offer("Edit the model…", partial(self._bridge.edit_model_wanted.emit, cell.model.name))]
         return [] if self._bridge.is_waiting(cell) else [self._rebuild]
+
+    def _version_offers(self, cell: Cell) -> list[Offer]:
+        if cell.skipped:
+            again = try_again_offer(self._bridge, self._parent, cell.skipped)
+            return [replace(again, label=f"Try version {cell.skipped.number} again…")]
+        if is_canary_cell(cell) and not (cell.rejection or cell.keeps_unknown_engine):
+            return canary_offers(self._bridge, self._parent, cell.model)[-1:]
+        return []
 
     def _show_build(self, cell: Cell | None) -> Offer:
         build = cell and build_of(cell)
@@ -161,12 +176,13 @@ def _may_want_rollback(cell: Cell) -> bool:
 
 
 def _installed_detail(cell: Cell, look: CellLook) -> str:
-    build, newest = cell.build, cell.model.number
+    build = cell.build
     figures = joined(installed_engine(cell, "Version "), look.figure)
     needs_restart = build and build.restart_needed and not cell.application
     return join_sentences(
         figures and f"{figures}.",
-        f"The newest version is {newest}." if cell.version not in (None, newest) else None,
+        "It is a canary, which only some boards get." if cell.version and is_canary_cell(cell) else None,
+        f"Its assignment’s own options: {options_text(own)}." if (own := cell.model.own_options) else None,
         "Its outputs agree with ONNX Runtime’s." if cell.comparison == AGREES else None,
         cell_detail(cell),
         "If an application was running when this engine was installed, restart it."

@@ -10,12 +10,12 @@ from jetfleet.fleet.events import Snapshot
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.cell_look import CellLook, joined, look_of
 from jetfleet.gui.core.filters import filtered_grid
+from jetfleet.gui.core.model_versions import live_versions
 from jetfleet.gui.core.words import state_words
 from jetfleet.gui.engines.cell_painting import NOT_ASSIGNED, Heading
 from jetfleet.gui.theme.colours import state_tone
 from jetfleet.gui.widgets.record_table import NO_PARENT, Index, plain_tooltip
 from jetfleet.messages.boards_and_builds import module_text
-from jetfleet.models.option_words import precision_text
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.engine_status import Cell
 from jetfleet.planning.model_cells import ModelCells
@@ -31,6 +31,7 @@ class GridModel(QAbstractTableModel):
         self.boards: list[Board] = []
         self.models: list[ModelVersion] = []
         self._cells = ModelCells(Plan(), [])
+        self._headings: dict[str, Heading] = {}
 
     def show_lab(self, snapshot: Snapshot, words: Sequence[str], only_unready: bool) -> bool:
         """Takes the lab's state, and returns whether the rows or the columns are others than before."""
@@ -39,6 +40,7 @@ class GridModel(QAbstractTableModel):
         if is_reshaped:
             self.beginResetModel()
         self.boards, self.models, self._cells = boards, models, ModelCells(snapshot.plan, snapshot.models)
+        self._headings = {}
         if is_reshaped:
             self.endResetModel()
         return is_reshaped
@@ -59,7 +61,11 @@ class GridModel(QAbstractTableModel):
     def model_heading(self, column: int) -> Heading:
         # A board may have another version, so the heading says which one this is.
         model = self.models[column]
-        return Heading(model.name, joined(f"Newest: v{model.number}", precision_text(model)))
+        if model.name not in self._headings:
+            live = live_versions(self._bridge.snapshot, model)
+            current = None if live.in_effect is live.rejected else f"Current: v{live.in_effect.number}"
+            self._headings[model.name] = Heading(model.name, joined(current, *live.marks))
+        return self._headings[model.name]
 
     def rowCount(self, parent: Index = NO_PARENT) -> int:
         return 0 if parent.isValid() else len(self.boards)

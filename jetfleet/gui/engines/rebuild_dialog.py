@@ -19,6 +19,7 @@ from jetfleet.gui.widgets.sudo_dialog import SudoDialog
 from jetfleet.messages.plan import cell_detail, plan_text, step_text, step_time_text
 from jetfleet.messages.verdicts import verdict_of
 from jetfleet.messages.window_words import for_window
+from jetfleet.models.version import VersionState
 from jetfleet.planning.engine_status import Action, Cell
 from jetfleet.planning.key_exposure import KeyExposure
 from jetfleet.planning.plan import SyncOptions
@@ -49,6 +50,8 @@ class RebuildDialog(SudoDialog):
         self._model_names = model_names
         self._root_boards: list[Board] = []
         self._key_exposures: list[KeyExposure] = []
+        # The ids of the boards with an engine path that only root may write to.
+        self._root_path_ids: set[str] = set()
         self._table = RecordTable(
             self.ui.steps, _columns(bridge), key=lambda cell: cell.board.id + cell.model.name, widest=170
         )
@@ -80,6 +83,7 @@ class RebuildDialog(SudoDialog):
     def _show_plan(self, preview: Preview) -> None:
         ui, plan = self.ui, preview.plan
         self._root_boards, self._key_exposures = preview.root_boards, plan.key_exposures
+        self._root_path_ids = {cell.board.id for cell in plan.cells if cell.needs_root}
         self._table.set_records([*plan.doing(*Action), *(cell for cell in plan.cells if cell.obstacle)])
         rows = min(len(self._table.records), _MOST_ROWS_IN_VIEW) + 1
         ui.steps.setMinimumHeight(rows * ui.steps.verticalHeader().defaultSectionSize() + NEAR)
@@ -109,9 +113,9 @@ class RebuildDialog(SudoDialog):
     def _confirm(self) -> None:
         # A board that waits for the answer about a model key has no job in the plan yet, so `root_boards`
         # does not include it even if it needs sudo.
-        asked = boards_with_root_hooks(
-            [each.board for each in self._key_exposures], self.bridge.snapshot.setups
-        )
+        waiting = [each.board for each in self._key_exposures]
+        asked = boards_with_root_hooks(waiting, self.bridge.snapshot.setups)
+        asked += [board for board in waiting if board.id in self._root_path_ids]
         with_keys = [*{board.id: board for board in [*self._root_boards, *asked]}.values()]
         ask_about_keys(
             self,
@@ -129,10 +133,17 @@ def _columns(bridge: Bridge) -> list[Column[Cell]]:
     return [
         Column("Board", lambda cell: cell.board.name),
         Column("Model", lambda cell: cell.model.name),
+        Column("Version", _version_text),
         Column("Now", lambda cell: look_of(bridge, cell).label, tone=lambda cell: look_of(bridge, cell).tone),
         Column("Time", step_time_text, is_number=True),
         Column("Plan", lambda cell: upper_first(for_window(step_text(cell)))),
     ]
+
+
+def _version_text(cell: Cell) -> str | None:
+    if cell.keeps_unknown_engine:
+        return None
+    return f"{cell.model.number}{', canary' if cell.model.state == VersionState.CANARY else ''}"
 
 
 def _remarks(preview: Preview) -> list[str]:

@@ -63,4 +63,5 @@ def _reach(fix: Fix) -> list[str]:
     if not fix.other_boards:
         return []
     names = listed([board.name for board in fix.other_boards])
-    return [f"It is also assigned to {names}. The next rebuild there installs the new version too."]
+    change = "uses these options" if fix.assignment_places else "installs the new version"
+    return [f"It is also assigned to {names}. The next rebuild there {change} too."]

@@ -1,6 +1,7 @@
 """Tells the user what the next version of a model changes, and what it will rebuild."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from functools import partial
 
 from PySide6.QtCore import QTimer, Signal
@@ -8,13 +9,15 @@ from PySide6.QtCore import QTimer, Signal
 from jetfleet.errors import describe
 from jetfleet.fleet.models.edit import plan_with
 from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.core.model_versions import stored_canary
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.callout import Callout, Message
+from jetfleet.messages.boards_and_builds import join_sentences
 from jetfleet.messages.plan import rebuild_forecast
 from jetfleet.messages.window_words import for_window
 from jetfleet.models.option_rules import changes_between
 from jetfleet.models.option_words import plain_changes
-from jetfleet.models.version import ModelVersion
+from jetfleet.models.version import ModelVersion, VersionState
 from jetfleet.planning.plan import Plan
 
 # Planning a large lab is too slow to repeat for each key that the user types.
@@ -40,30 +43,54 @@ class ChangePreview(Callout):
         self._wanted, self.is_unchanged = None, False
         self.hide()
 
-    def show_config(self, earlier: ModelVersion) -> None:
+    def show_config(self, title: str) -> None:
         """What a DeepStream config changes is known only when its files are stored."""
         detail = "It keeps your own options. If the config changes nothing, no version is added."
-        self._show_text(_next_version(earlier), detail, Tone.BUSY)
+        self._show_text(title, detail, Tone.BUSY)
 
-    def show_invalid(self, earlier: ModelVersion) -> None:
-        detail = "What will be rebuilt shows here once the fields are valid."
-        self._show_text(_next_version(earlier), detail, Tone.NEUTRAL)
+    def show_invalid(self, title: str) -> None:
+        self._show_text(title, "What will be rebuilt shows here once the fields are valid.", Tone.NEUTRAL)
 
     def show_draft(
         self, earlier: ModelVersion, draft: ModelVersion, board_ids: Collection[str], has_key: bool
     ) -> None:
         """Shows the changes at once, and what they would rebuild on these boards as soon as that is known."""
-        title = f"Version {draft.number}: {', '.join(plain_changes(earlier, draft))}"
-        if not changes_between(earlier, draft):
+        is_canary, is_changed = draft.state == VersionState.CANARY, bool(changes_between(earlier, draft))
+        title = (
+            f"Version {draft.number}{', a canary' * is_canary}: {', '.join(plain_changes(earlier, draft))}"
+        )
+        moves_canary = earlier.state == VersionState.CANARY and earlier.canary_targets != draft.canary_targets
+        if moves_canary and not is_changed:
+            title, draft = (
+                f"Other boards for the canary, version {earlier.number}",
+                replace(draft, number=earlier.number),
+            )
+        if not (is_changed or moves_canary):
             stays = f"{earlier.name} stays at version {earlier.number}."
+            stays += " A canary needs a new file or other options." * (
+                is_canary and earlier.state != draft.state
+            )
             self._show_text("A new key" if has_key else "Nothing has changed", stays, Tone.NEUTRAL)
             self.is_unchanged = not has_key
         elif not board_ids:
-            self._show_text(title, "No board is ticked, so nothing is built now.", Tone.BUSY)
+            unticked = (
+                "Tick the boards that are to try it."
+                if is_canary
+                else "No board is ticked, so nothing is built now."
+            )
+            self._show_text(title, join_sentences(unticked, self._canary_note(draft)), Tone.BUSY)
         elif (draft, board_ids) != self._wanted:
             self._show_text(title, "Working out what will be rebuilt…", Tone.BUSY)
             self._wanted = draft, board_ids
             self._timer.start()
+
+    def _canary_note(self, draft: ModelVersion) -> str | None:
+        canary = stored_canary(self._bridge.snapshot, draft.name)
+        return (
+            f"This ends the canary, version {canary.number}."
+            if canary and canary.number != draft.number
+            else None
+        )
 
     def _show_text(self, title: str, detail: str, tone: Tone) -> None:
         self._wanted, self.is_unchanged = None, False
@@ -83,14 +110,11 @@ class ChangePreview(Callout):
         )
 
     def _complete(self, wanted: object, detail: str, tone: Tone) -> None:
-        if wanted is self._wanted and self.message:
+        if wanted is self._wanted and self._wanted and self.message:
+            detail = join_sentences(detail, self._canary_note(self._wanted[0]))
             self._show(Message(tone, self.message.title, detail, icon=_ICON))
 
     def _show(self, message: Message) -> None:
         self.show_message(message)
         self.show()
         self.changed.emit()
-
-
-def _next_version(earlier: ModelVersion) -> str:
-    return f"Version {earlier.number + 1} of {earlier.name}"

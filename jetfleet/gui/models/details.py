@@ -13,20 +13,22 @@ from jetfleet.fleet.models.history import PastVersion, boards_by_version, model_
 from jetfleet.fleet.models.interface import Tensor, read_interface
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.cell_look import build_of, joined, look_of
-from jetfleet.gui.core.words import when_text
+from jetfleet.gui.core.model_versions import stored_canary, stored_model
 from jetfleet.gui.models.card_places import card_places
 from jetfleet.gui.models.standing import standing_of
+from jetfleet.gui.models.versions_card import VersionsCard
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.painting import line_height
 from jetfleet.gui.widgets.build_history import BuildHistoryCard
 from jetfleet.gui.widgets.row_list import Row, RowCard
 from jetfleet.messages.boards_and_builds import builder_text, module_text
 from jetfleet.models.network import FORMAT_NAMES
-from jetfleet.models.option_words import chosen_settings, precision_text
+from jetfleet.models.option_words import chosen_settings, options_text, precision_text
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.engine_status import Cell
+from jetfleet.planning.lab_state import LabState
 from jetfleet.store.store import Store
-from jetfleet.text import counted, size_text, upper_first
+from jetfleet.text import size_text, upper_first
 
 _MOST_BUILDS = 50
 
@@ -49,8 +51,10 @@ class ModelDetails(QScrollArea):
         self._model: ModelVersion | None = None
         self._cells: dict[str, Cell] = {}
         self._stored = _UNREAD
+        # The history is read again whenever this changes.
+        self._read_for: object = None
         self.boards = RowCard("Boards", "No board has this model yet. Click Assign… to choose some.")
-        self.versions = RowCard("Versions")
+        self.versions = VersionsCard(bridge)
         self.tensors = RowCard("Inputs and outputs", has_two_lines=False)
         self.options = RowCard("Options", has_two_lines=False)
         self.history = BuildHistoryCard(bridge, "Builds", "This model has not been built yet.")
@@ -64,15 +68,19 @@ class ModelDetails(QScrollArea):
         self.setHorizontalScrollBarPolicy(Qt.ScrollBarPolicy.ScrollBarAlwaysOff)
 
     def show_model(self, model: ModelVersion, cells: Sequence[Cell]) -> None:
+        """Takes the version that is in effect."""
+        snapshot = self._bridge.snapshot
         self._cells = {cell.board.id: cell for cell in cells}
         self.boards.note.setText(standing_of(cells).text if cells else "")
         self.boards.list.show_rows([*self._cells], self._board_row)
-        if model != self._model:
+        self.options.list.show_all([*_assignment_rows(snapshot, model.name), *_option_rows(model)])
+        rejection_ids = [each.id for each in snapshot.rejections if each.model == model.name]
+        state = model, stored_model(snapshot, model.name), stored_canary(snapshot, model.name), rejection_ids
+        if state != self._read_for:
             if not self._model or model.name != self._model.name:
                 self._stored = _UNREAD
-            self._model = model
-            self.options.list.show_all(_option_rows(model))
-            self._bridge.run(partial(_read, self._bridge.lab.store, model), partial(self._take, model))
+            self._model, self._read_for = model, state
+            self._bridge.run(partial(_read, self._bridge.lab.store, model), partial(self._take, state))
         self._show_stored()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -93,17 +101,14 @@ class ModelDetails(QScrollArea):
             builds = (each for each in self._bridge.snapshot.builds if each.model == model.name)
             self.history.show_builds(islice(builds, _MOST_BUILDS), names_boards=True)
 
-    def _take(self, model: ModelVersion, stored: _Stored) -> None:
-        if model == self._model:
+    def _take(self, read_for: object, stored: _Stored) -> None:
+        if read_for is self._read_for:
             self._stored = stored
             self._show_stored()
 
     def _show_stored(self) -> None:
         versions, inputs, outputs = self._stored
-        boards = boards_by_version(self._cells.values())
-        self.versions.list.show_all(
-            [_version_row(each, boards.get(each.model.number, [])) for each in versions]
-        )
+        self.versions.show_versions(versions, boards_by_version(self._cells.values()))
         self.tensors.list.show_all(
             [*(_tensor_row(each, is_input=True) for each in inputs), *map(_tensor_row, outputs)]
         )
@@ -144,18 +149,14 @@ def _read(store: Store, model: ModelVersion) -> _Stored:
     return _Stored(model_history(store, model.name), *read_interface(store.blobs, model))
 
 
-def _version_row(past: PastVersion, boards: list[str]) -> Row:
-    changes = ", ".join(past.changes) or ("First version" if past.model.number == 1 else "No visible change")
-    where = f"on {boards[0]}" if len(boards) == 1 else f"on {counted(len(boards), 'board')}"
-    return Row(
-        f"Version {past.model.number}",
-        when_text(past.created_at),
-        changes,
-        where if boards else "",
-        "git-commit",
-        Tone.BUSY if (past.state == "current") else Tone.NEUTRAL,
-        "current" if (past.state == "current") else "",
-    )
+def _assignment_rows(state: LabState, name: str) -> list[Row]:
+    """Returns a row for each assignment that has options of its own."""
+    own = {each.target: each.options for each in state.assignments if each.model == name and each.options}
+    names = {board.id: board.name for board in state.boards} if own else {}
+    return [
+        Row(f"On {names.get(target, target)}", options_text(options), icon="push-pin", tone=Tone.BUSY)
+        for target, options in own.items()
+    ]
 
 
 def _tensor_row(tensor: Tensor, is_input: bool = False) -> Row:

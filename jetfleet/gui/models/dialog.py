@@ -1,6 +1,8 @@
 """Adds a model, and builds it on the selected boards. The fields are filled in from the model's file."""
 
+from collections.abc import Callable
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from pathlib import PurePath
 
@@ -12,28 +14,40 @@ from jetfleet.boards.board import Board
 from jetfleet.builders.base import Finding
 from jetfleet.builders.registry import findings
 from jetfleet.errors import InputError
+from jetfleet.fleet.models.add_remove import asks_for_int8
+from jetfleet.fleet.models.applications import name_of_other
 from jetfleet.fleet.models.edit import edited_options
 from jetfleet.fleet.models.model_source import ModelSource, draft_version
+from jetfleet.fleet.models.new_version import Release
 from jetfleet.fleet.sync.preview import sync_exposures
 from jetfleet.gui.core.bridge import Bridge
+from jetfleet.gui.core.model_versions import stored_canary, stored_model
 from jetfleet.gui.core.sync_runner import start_sync
+from jetfleet.gui.models.canary_choice import CanaryChoice
 from jetfleet.gui.models.change_preview import ChangePreview
 from jetfleet.gui.models.file_buttons import connect_file_buttons
 from jetfleet.gui.models.form import Entries, ModelForm
 from jetfleet.gui.models.scrolling_dialog import ScrollingDialog
 from jetfleet.gui.models.source_picker import SourcePicker
+from jetfleet.gui.models.trtexec_dialog import Pasted, TrtexecDialog
 from jetfleet.gui.theme.colours import Tone
-from jetfleet.gui.theme.style import Role, set_ink, set_role
+from jetfleet.gui.theme.style import Role, set_ink, set_role, tint
 from jetfleet.gui.widgets.board_checklist import BoardChecklist
 from jetfleet.gui.widgets.key_prompt import ask_about_keys
+from jetfleet.gui.widgets.prompts import confirm
 from jetfleet.messages.boards_and_builds import findings_texts
-from jetfleet.messages.window_words import for_window
+from jetfleet.messages.window_words import for_window, interface_changes_in
+from jetfleet.models.assigned import with_options
 from jetfleet.models.option_words import plain_changes
-from jetfleet.models.version import ModelVersion
+from jetfleet.models.options import BuildOptions
+from jetfleet.models.version import ModelVersion, VersionState
+from jetfleet.planning.assignments import Assignment, assigned_options
 from jetfleet.planning.model_cells import ModelCells
 from jetfleet.planning.plan import SyncOptions
 
 _MAX_FINDINGS, _MAX_BOARD_ROWS = 3, 7
+_BOARDS_HINT = "The model is assigned to the ticked boards. Twins share one build."
+_CANARY_HINT = "The version is a canary. The other boards keep theirs until you promote it."
 
 
 class ModelDialog(ScrollingDialog):
@@ -47,7 +61,15 @@ class ModelDialog(ScrollingDialog):
         super().__init__(bridge, parent, "model_dialog", "Add a model")
         # The form shows the first. A deepstream-app config may have more.
         self._sources: list[ModelSource] = []
+        # The version that the new one inherits from: the current one, or for a canary the canary before it.
         self._earlier: ModelVersion | None = None
+        self._next_number = 1
+        # Those of the model's assignments that have options.
+        self._assignments: list[Assignment] = []
+        # The options of a trtexec command, until the file that it names has been read.
+        self._pasted: Entries = {}
+        # Adds the version again, once the user has accepted its new inputs and outputs.
+        self._add_with_consent: Callable[[], None] = lambda: None
         self._proposed_name = ""
         # When the name matches an existing model, that model's options replace the user's. `_own` keeps the
         # user's options and boards, and `_inherited` the options that replaced them.
@@ -66,6 +88,12 @@ class ModelDialog(ScrollingDialog):
         self.form = ModelForm(ui, self._refresh)
         self._picker = SourcePicker(bridge, ui, self._on_reading, self._on_read, self.show_error, stored)
         self._checklist = BoardChecklist(ui.boards, bridge.snapshot.boards)
+        self._canary = CanaryChoice(ui.canary, self._checklist)
+        for widget in (ui.canary, ui.pasted_notes):
+            ui.fields.layout().setRowVisible(widget, False)
+        ui.canary.toggled.connect(self._on_canary_toggled)
+        ui.trtexec_button.clicked.connect(self._ask_for_command)
+        set_role(ui.trtexec_button, Role.QUIET)
         for widget in (ui.boards, ui.boards_hint):
             ui.fields.layout().setRowVisible(widget, bool(bridge.snapshot.boards))
         self._checklist.fit_height(_MAX_BOARD_ROWS)
@@ -98,7 +126,70 @@ class ModelDialog(ScrollingDialog):
         super().show_message(for_window(text), tone)
 
     def can_save(self) -> bool:
-        return self.form.is_complete
+        return self.form.is_complete and (bool(self._canary.targets) or not self._canary.is_chosen)
+
+    def on_failure(self, error: Exception) -> None:
+        if changes := interface_changes_in(error):
+            consequence = f"{changes}\n\nAn application that expects the old ones may fail with this version."
+            confirm(self, "Accept the new inputs and outputs?", consequence, "Accept", self._add_with_consent)
+        else:
+            super().on_failure(error)
+
+    def _ask_for_command(self) -> None:
+        source = self._source
+        file = source.path if source and not source.is_stored else None
+        dialog = TrtexecDialog(self.bridge, self, file, has_model=self._stored is not None)
+        dialog.read.connect(self._take_command)
+        dialog.show()
+
+    def _take_command(self, pasted: Pasted) -> None:
+        ui = self.ui
+        ui.pasted_notes.setText(pasted.summary)
+        tint(ui.pasted_notes, Tone.WARNING if pasted.notes else Tone.BUSY)
+        ui.fields.layout().setRowVisible(ui.pasted_notes, True)
+        self.form.choose_files(pasted.attachments)
+        if pasted.file:
+            self._pasted = pasted.options
+            ui.file.setText(pasted.file)
+            self._picker.open()
+        else:
+            self._fill((self.form.entries() or {}) | pasted.options)
+            # These options are the user's own, so they stay if the name changes.
+            self._inherited = None
+
+    def _on_canary_toggled(self) -> None:
+        edits: Entries = {}
+        with suppress(InputError):
+            edits = self._options()
+        previous = self._earlier
+        self._follow(self.ui.name.text().strip())
+        self._canary.propose_boards()
+        if self._earlier and self._earlier != previous:
+            if self._stored:
+                self._picker.use_stored(self._earlier)
+            self._fill(None if self._source and self._source.config else edits)
+        self._refresh()
+
+    def _follow(self, name: str) -> None:
+        """Finds the version that the new one follows, if the lab has a model of this name."""
+        lab = self.bridge.snapshot
+        current, canary = stored_model(lab, name), stored_canary(lab, name)
+        self._canary.follow(lab, current, canary)
+        self._earlier = (canary if self._canary.is_chosen else None) or current
+        self._assignments = [each for each in lab.assignments if each.model == name and each.options]
+        self.form.is_assigned_as_int8 = asks_for_int8(each.options for each in self._assignments)
+        self.ui.fields.layout().setRowVisible(self.ui.canary, bool(current and lab.boards))
+        self._next_number = max((each.number for each in (current, canary) if each), default=0) + 1
+        if current:
+            # After a revert, there are later versions that the snapshot may not have.
+            self.bridge.run(
+                partial(self.bridge.lab.store.models.next_number, name), partial(self._take_number, name)
+            )
+
+    def _take_number(self, name: str, number: int) -> None:
+        if self._earlier and self._earlier.name == name and number > self._next_number:
+            self._next_number = number
+            self._show_outcome()
 
     def _on_reading(self) -> None:
         if self._stored and self._source and not self._source.config:
@@ -114,19 +205,22 @@ class ModelDialog(ScrollingDialog):
         if self.ui.name.text() == self._proposed_name:
             self._proposed_name = PurePath(sources[0].path.name.removesuffix(".gz").removesuffix(".txt")).stem
             self.ui.name.setText(self._proposed_name)
-        self._fill(None if sources[0].config else self._edits)
+        pasted, self._pasted = self._pasted, {}
+        self._fill(None if sources[0].config else self._edits | pasted)
 
     def _on_renamed(self) -> None:
         name, lab = self.ui.name.text().strip(), self.bridge.snapshot
-        earlier = next((model for model in lab.models if model.name == name), None)
-        previous, self._earlier = self._earlier, earlier
-        self._picker.follow(earlier)
+        previous = self._earlier
+        self._follow(name)
+        self._picker.follow(earlier := self._earlier)
         if earlier:
             if not previous and self.form.is_filled:
                 self._own = self.form.entries(), {board.id for board in self._checklist.ticked()}
             assigned = {cell.board.id for cell in ModelCells(lab.plan, lab.models).of(name)}
             # An edit must not assign the model to boards that the user has not chosen.
             self._checklist.tick(assigned if assigned or self._stored else None)
+            if self._canary.is_chosen:
+                self._canary.propose_boards()
             self._fill()
         elif previous and self.form.entries() == self._inherited:
             # The name matched only while it was being typed, such as yolo on the way to yolo-big.
@@ -148,16 +242,16 @@ class ModelDialog(ScrollingDialog):
         if self._is_filling:
             return
         self.form.show_rows(self.ui.name.text().strip())
+        # A DeepStream config has its own options.
+        self.ui.trtexec_button.setVisible(not (self._source and self._source.config))
         try:
             by_board = self._findings()
             texts = [text for text, _ in findings_texts(by_board)][:_MAX_FINDINGS]
         except InputError as error:
             by_board, texts = {}, [f"The boards cannot be checked yet. {error}"]
         self._checklist.show_findings(by_board)
-        self.ui.boards_hint.setText(
-            for_window("\n".join(texts))
-            or "The model is assigned to the ticked boards. Twins share one build."
-        )
+        hint = _CANARY_HINT if self._canary.is_chosen else _BOARDS_HINT
+        self.ui.boards_hint.setText(for_window("\n".join(texts)) or hint)
         self._show_outcome()
 
     def _options(self) -> Entries:
@@ -169,7 +263,10 @@ class ModelDialog(ScrollingDialog):
 
     def _draft(self, source: ModelSource) -> ModelVersion:
         name = self.ui.name.text().strip() or "the model"
-        return draft_version(source, name, self._options(), self.form.attachments(), self._earlier)
+        entered = self._options(), self.form.attachments()
+        draft = draft_version(source, name, *entered, self._earlier, self.form.is_assigned_as_int8)
+        state = VersionState.CANARY if self._canary.is_chosen else VersionState.CURRENT
+        return replace(draft, number=self._next_number, state=state, canary_targets=self._canary.targets)
 
     def _findings(self) -> dict[str, list[Finding]]:
         """Returns the model's problems by board name. Raises InputError while the form is invalid."""
@@ -179,7 +276,8 @@ class ModelDialog(ScrollingDialog):
         for board in (each for each in self.bridge.snapshot.boards if each.seen_at):
             # The check of a board may fail because a shape is not entered yet. The others still count.
             with suppress(InputError):
-                by_board[board.name] = findings(draft.resolve(), board.host)
+                there = with_options(draft, assigned_options(draft.name, board, self._assignments))
+                by_board[board.name] = findings(there.resolve(), board.host)
         return by_board
 
     def _show_outcome(self) -> None:
@@ -193,14 +291,15 @@ class ModelDialog(ScrollingDialog):
         self.grow_to_fit()
 
     def _preview(self, source: ModelSource, earlier: ModelVersion) -> None:
+        title = f"Version {self._next_number} of {earlier.name}"
         if source.config:
-            self.preview.show_config(earlier)
+            self.preview.show_config(title)
             return
         try:
             draft = self._draft(source)
             draft.shapes  # noqa: B018 - Raises if a shape is missing or does not fit.
         except InputError:
-            self.preview.show_invalid(earlier)
+            self.preview.show_invalid(title)
         else:
             ticked = {board.id for board in self._checklist.ticked()}
             self.preview.show_draft(earlier, draft, ticked, has_key=bool(self.form.attachments().key))
@@ -210,9 +309,26 @@ class ModelDialog(ScrollingDialog):
 
     def _add_and_build(self) -> None:
         boards = self._checklist.ticked()
-        self.prompt_sudo_for_hooks(boards, partial(self._add, boards))
+        try:
+            installs = [(each, boards) for each in self._drafts_with_paths()]
+        except InputError as error:
+            self.show_error(error)
+        else:
+            self.prompt_sudo_to_install(installs, partial(self._add, boards))
 
-    def _add(self, build_on: list[Board]) -> None:
+    def _drafts_with_paths(self) -> list[ModelVersion]:
+        """Returns a version for each network, in which only the name and the engine path are certain."""
+        entered, name, drafts = self.form.options(), self.ui.name.text().strip(), []
+        for source in self._sources:
+            is_first = source is self._source
+            path = (entered["engine_path"] if is_first else None) or source.engine_path(
+                entered["config_folder"]
+            )
+            own_name = name if is_first else name_of_other(name, source)
+            drafts.append(ModelVersion(own_name, 1, [], source.network, BuildOptions(engine_path=path)))
+        return drafts
+
+    def _add(self, build_on: list[Board], allows_new_interface: bool = False) -> None:
         if self._source is None:
             return
         try:
@@ -221,12 +337,14 @@ class ModelDialog(ScrollingDialog):
             self.show_error(error)
             return
         api, name = self.bridge.api, self.ui.name.text()
+        release = Release(self._canary.targets, allows_new_interface)
+        self._add_with_consent = partial(self._add, build_on, allows_new_interface=True)
         if self._source.is_stored:
-            work = partial(api.change_model, name, options, attachments)
+            work = partial(api.change_model, name, options, attachments, release)
         else:
             shared = {"config_folder": folder} if (folder := options.get("config_folder")) else {}
             entered = (name, options, attachments, self.form.resets_to_config, shared)
-            work = partial(api.add_sources, self._sources, *entered)
+            work = partial(api.add_sources, self._sources, *entered, release)
         self.work(work, partial(self._on_added, build_on), "Storing the model…")
 
     def _on_added(self, build_on: list[Board], first: AddedModelInfo) -> None:
@@ -259,7 +377,9 @@ class ModelDialog(ScrollingDialog):
 
 
 def _summary(added: AddedModelInfo, earlier: ModelVersion | None) -> str:
-    if added.changed and earlier and (earlier.name, earlier.number + 1) == (added.name, added.version):
+    if added.changed and earlier and earlier.name == added.name and added.version > earlier.number:
         changes = ", ".join(plain_changes(earlier, added.internal)) or "new shapes"
+        if added.internal.state == VersionState.CANARY:
+            return f"Version {added.version} of {added.name} is a canary: {changes}."
         return f"{added.name} is now at version {added.version}: {changes}."
     return for_window(added.summary)

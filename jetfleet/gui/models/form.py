@@ -1,16 +1,18 @@
 """The fields of the model dialog. They are filled in from the model's file, config or previous version."""
 
 import os
+import shlex
 from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, cast
 
-from PySide6.QtWidgets import QFormLayout, QLineEdit
+from PySide6.QtWidgets import QFormLayout, QLabel, QLineEdit
 
 from jetfleet.errors import InputError
 from jetfleet.fleet.models.add_remove import Attachments
 from jetfleet.fleet.models.model_source import ModelSource
+from jetfleet.gui.models.companions_field import CompanionsField
 from jetfleet.gui.models.option_fields import ShapesField, shell_words
 from jetfleet.gui.models.options_form import OptionsForm
 from jetfleet.models.network import CAFFE, DLR, ETLT, ONNX
@@ -31,8 +33,14 @@ class ModelForm:
         self._source: ModelSource | None = None
         self._has_own_choices = False
         self._prefilled_arguments: set[str] = set()
+        # Whether an assignment builds the model as INT8, and so needs its calibration.
+        self.is_assigned_as_int8 = False
+        self.companions, layout = CompanionsField(), ui.findChild(QFormLayout)
+        self.companions.changed.connect(on_change)
+        (title := QLabel("Companion files")).setBuddy(self.companions.names)
+        layout.insertRow(layout.getWidgetPosition(ui.more_button)[0], title, self.companions)
         own_rows = {"outputs": ui.samples_row, "builder": ui.plugins_row}
-        self._options = OptionsForm(ui.findChild(QFormLayout), ui.key, ui.more_button, on_change, own_rows)
+        self._options = OptionsForm(layout, ui.key, ui.more_button, on_change, own_rows)
         for field in (ui.weights, ui.calibration, ui.samples, ui.plugins):
             field.textChanged.connect(on_change)
 
@@ -82,6 +90,7 @@ class ModelForm:
         source = self._source
         if source is None:
             return
+        self.companions.inherit(earlier.files_as(Role.COMPANION) if earlier else ())
         self._has_own_choices = bool(source.own_choices(earlier))
         ui, own = self._ui, source.following(earlier, self.resets_to_config).attachments
         earlier = earlier if earlier and earlier.network.format == source.network.format else None
@@ -100,17 +109,33 @@ class ModelForm:
         hint = _origin_text(own.key, earlier) or "The key that the model was exported with"
         ui.key.setPlaceholderText(hint)
 
+    def choose_files(self, files: Attachments) -> None:
+        """Enters these weights, this calibration and these plugins. The other fields keep their files."""
+        ui, plugins = self._ui, shlex.join(map(str, files.plugins or ()))
+        for field, text in (
+            (ui.weights, files.weights),
+            (ui.calibration, files.calibration),
+            (ui.plugins, plugins),
+        ):
+            if text:
+                field.setText(str(text))
+
+    @property
+    def _uses_int8(self) -> bool:
+        return self.is_assigned_as_int8 or self._value("precision") == "int8"
+
     def show_rows(self, name: str) -> None:
         ui, source = self._ui, self._source
         kind, config = source.network.format if source else None, source.config if source else None
         is_built = kind not in (None, DLR)
-        calibrates = is_built and self._value("precision") == "int8"
+        calibrates = is_built and self._uses_int8
         rows = {
             ui.reset_to_config: source and self._has_own_choices,
             ui.weights_row: kind == CAFFE,
             ui.key: kind == ETLT,
             ui.calibration_row: calibrates,
             ui.samples_row: kind == ONNX,
+            self.companions: source,
             ui.plugins_row: is_built and ui.more_button.isChecked(),
         }
         for widget, is_shown in rows.items():
@@ -151,10 +176,12 @@ class ModelForm:
             plugins = [Path(os.path.expanduser(word)) for word in words]
         return Attachments(
             weights=_path(ui.weights) if kind == CAFFE else None,
-            calibration=_path(ui.calibration) if self._value("precision") == "int8" else None,
+            calibration=_path(ui.calibration) if self._uses_int8 else None,
             drops_calibration=not ui.calibration.text().strip(),
             samples=samples,
             plugins=plugins,
+            companions=self.companions.new_files,
+            stored_companions=self.companions.kept_files,
             key=(ui.key.text() or None) if kind == ETLT else None,
             prefilled_arguments=frozenset(self._prefilled_arguments),
         )

@@ -1,5 +1,6 @@
 """The Models page: the list of models, and the selected model's boards, versions, tensors and options."""
 
+from collections.abc import Sequence
 from functools import cache, partial
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from jetfleet.fleet.events import Snapshot
 from jetfleet.fleet.models.add_remove import removal_losses
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.cell_look import joined
+from jetfleet.gui.core.model_versions import LiveVersions, live_versions
 from jetfleet.gui.models.details import ModelDetails, model_facts
 from jetfleet.gui.models.standing import standing_of
 from jetfleet.gui.theme.colours import Tone
@@ -18,6 +20,8 @@ from jetfleet.gui.theme.fonts import TextStyle
 from jetfleet.gui.theme.painting import line_height
 from jetfleet.gui.theme.spacing import GAP, NEAR, PADDING
 from jetfleet.gui.theme.style import Role
+from jetfleet.gui.versions.messages import canary_message, rejection_message
+from jetfleet.gui.widgets.callout import Callout, Message
 from jetfleet.gui.widgets.controls import Line, button, card, column, filter_field, row
 from jetfleet.gui.widgets.empty_state import NO_MATCH
 from jetfleet.gui.widgets.forms import offer_in_menu
@@ -28,6 +32,7 @@ from jetfleet.gui.widgets.row_list import Row, RowList
 from jetfleet.messages.window_words import for_window
 from jetfleet.models.option_words import precision_text
 from jetfleet.models.version import ModelVersion
+from jetfleet.planning.engine_status import Cell
 from jetfleet.planning.model_cells import ModelCells
 from jetfleet.text import counted, size_text
 
@@ -53,8 +58,10 @@ class ModelsPage(Page):
         self.list.when_empty = NO_MATCH
         self.name, self.facts = Line(style=TextStyle.HEADLINE), Line(ink=Tone.NEUTRAL)
         self.details = ModelDetails(bridge)
+        self.callout = Callout(fills_main_button=False)
+        self.callout.hide()
         self._list_card, self._right = card(column(self.list), PADDING - NEAR), QWidget()
-        self._right.setLayout(column(self._heading_card(), self.details, spacing=GAP))
+        self._right.setLayout(column(self._heading_card(), self.callout, self.details, spacing=GAP))
         content = row(self._list_card, self._right, spacing=GAP)
         content.setStretch(1, 1)
         content.setAlignment(Qt.AlignmentFlag.AlignLeft)
@@ -144,7 +151,7 @@ class ModelsPage(Page):
         names = [*self._models]
         for word in self.search.text().casefold().split():
             names = [name for name in names if word in _words(self._models[name])]
-        self.list.show_rows(names, cache(partial(_list_row, self._models, self._cells)))
+        self.list.show_rows(names, cache(partial(_list_row, self.bridge.snapshot, self._models, self._cells)))
         if names and self.list.current_key is None:
             self.list.select(names[0])
         self._show_selected()
@@ -152,9 +159,20 @@ class ModelsPage(Page):
     def _show_selected(self) -> None:
         self._right.setVisible(self.selected is not None)
         if model := self.selected:
+            live, cells = live_versions(self.bridge.snapshot, model), self._cells.of(model.name)
             self.name.setText(model.name)
-            self.facts.setText(dotted(*model_facts(model)))
-            self.details.show_model(model, self._cells.of(model.name))
+            self.facts.setText(dotted(*model_facts(live.in_effect)))
+            if message := self._version_message(live, cells):
+                self.callout.show_message(message)
+            self.callout.setVisible(message is not None)
+            self.details.show_model(live.in_effect, cells)
+
+    def _version_message(self, live: LiveVersions, cells: Sequence[Cell]) -> Message | None:
+        if live.canary:
+            return canary_message(self.bridge, self, live.canary, cells)
+        if live.rejected and live.rejection:
+            return rejection_message(self.bridge, self, live.rejected, live.rejection, cells)
+        return None
 
     def _show_progress(self) -> None:
         if self.isVisible() and self.bridge.active_builds:
@@ -194,9 +212,10 @@ class ModelsPage(Page):
             self.bridge.notice.emit(for_window(note))
 
 
-def _list_row(models: dict[str, ModelVersion], cells: ModelCells, name: str) -> Row:
-    model, standing = models[name], standing_of(cells.of(name))
-    detail = joined(f"v{model.number}", precision_text(model), standing.text)
+def _list_row(snapshot: Snapshot, models: dict[str, ModelVersion], cells: ModelCells, name: str) -> Row:
+    live, standing = live_versions(snapshot, models[name]), standing_of(cells.of(name))
+    number = None if live.in_effect is live.rejected else f"v{live.in_effect.number}"
+    detail = joined(number, *(live.marks or [precision_text(live.in_effect)]), standing.text)
     return Row(name, detail=detail, icon=standing.icon, tone=standing.tone)
 
 

@@ -72,6 +72,13 @@ class SourcePicker:
                 partial(self._downloads.enter_context, open_file(self._bridge.lab, path)), self._on_opened
             )
 
+    def use_stored(self, stored: ModelVersion) -> None:
+        """Makes an empty path stand for the file of this version instead."""
+        self._stored = stored
+        if not self._ui.file.text().strip():
+            self._path = None
+            self.open()
+
     def use_model_file(self, path: Path) -> None:
         self._ui.model_file.setText(str(path))
         self._on_model_file_edited()

@@ -18,6 +18,7 @@ from jetfleet.gui.widgets.callout import Message, Offer
 from jetfleet.messages.boards_and_builds import join_sentences
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.application import down_text, is_down
+from jetfleet.planning.assignments import with_assigned_variants
 from jetfleet.text import listed
 
 _Entries = Iterator[tuple[str, Message]]
@@ -86,7 +87,8 @@ def _approvals(bridge: Bridge, parent: QWidget) -> _Entries:
     if targets := [target for target, setup in snapshot.setups.items() if setup.unapproved]:
         names = {board.id: board.name for board in snapshot.boards}
         subjects.append(f"the set-up of {listed(sorted(names.get(target, target) for target in targets))}")
-    if models := [model.name for model in snapshot.models if snapshot.approved_code.waiting_in(model)]:
+    versions = with_assigned_variants([*snapshot.models, *snapshot.canaries], snapshot.assignments)
+    if models := [*dict.fromkeys(each.name for each in versions if snapshot.approved_code.waiting_in(each))]:
         subjects.append(f"the code that comes with {listed(models)}")
     version = None if subjects else next(iter(snapshot.plan.waiting_versions), None)
     if version:

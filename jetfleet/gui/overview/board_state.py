@@ -94,6 +94,8 @@ def _build_doing(bridge: Bridge, build: Build) -> Doing:
 def engine_mark(bridge: Bridge, cell: Cell) -> EngineMark:
     look = look_of(bridge, cell)
     # Until its build runs, a board still has the earlier version.
-    version = cell.model.number if look.is_running else cell.installed_version or cell.model.number
-    text = f"{cell.model.name} v{version}"
+    version = cell.build.engine_version if look.is_running and cell.build else cell.installed_version
+    if not (version or look.is_running or cell.keeps_unknown_engine):
+        version = cell.model.number
+    text = f"{cell.model.name} v{version}" if version else cell.model.name
     return EngineMark(text, look.icon, look.tone, lower_first(look.label))

@@ -15,7 +15,9 @@ from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.core.build_progress import progress_of
 from jetfleet.gui.core.words import names_of
 from jetfleet.gui.fixes.runner import FixRunner
+from jetfleet.gui.overview.version_needs import is_undone_version
 from jetfleet.gui.theme.colours import Tone
+from jetfleet.gui.versions.messages import try_again_offer
 from jetfleet.gui.widgets.callout import Message, Offer
 from jetfleet.messages.verdicts import verdict_of, verdict_of_obstacle
 from jetfleet.messages.window_words import for_window
@@ -36,6 +38,9 @@ def engine_needs(bridge: Bridge, parent: QWidget) -> dict[str, Message]:
         # A board that is not online has its own entry.
         if cell.is_in_place or cell.board.state != "online" or bridge.is_waiting(cell):
             continue
+        if cell.obstacle and cell.obstacle.is_rejection and is_undone_version(cell):
+            # The version has its own entry.
+            continue
         if cell.state == CellState.FAILED and cell.build:
             failed[cell.model.name, cell.build.cause].append(cell)
         elif cell.conflict:
@@ -49,7 +54,9 @@ def engine_needs(bridge: Bridge, parent: QWidget) -> dict[str, Message]:
         for key, cells in [*failed.items()][:_MAX_GROUPS]
     }
     entries |= _unassigned_failures(bridge, parent)
-    entries |= {f"blocked {key}": _blocked(bridge, cells) for key, cells in [*blocked.items()][:_MAX_GROUPS]}
+    entries |= {
+        f"blocked {key}": _blocked(bridge, parent, cells) for key, cells in [*blocked.items()][:_MAX_GROUPS]
+    }
     rest = [
         cell for groups in (failed, blocked) for cells in [*groups.values()][_MAX_GROUPS:] for cell in cells
     ]
@@ -101,10 +108,12 @@ def _failure(bridge: Bridge, parent: QWidget, builds: list[Build]) -> Message:
     return Message(Tone.BAD, f"{builds[0].model} on {boards}: {verdict.headline}", verdict.detail, offers)
 
 
-def _blocked(bridge: Bridge, cells: list[Cell]) -> Message:
+def _blocked(bridge: Bridge, parent: QWidget, cells: list[Cell]) -> Message:
     model, obstacle = cells[0].model.name, cells[0].obstacle
     assert obstacle
-    if obstacle.cause == "tool-missing":
+    if obstacle.is_rejection:
+        offer = try_again_offer(bridge, parent, cells[0].model)
+    elif obstacle.cause == "tool-missing":
         offer = Offer("Show the board", partial(bridge.board_wanted.emit, cells[0].board.id))
     else:
         offer = Offer("Edit the model…", partial(bridge.edit_model_wanted.emit, model))

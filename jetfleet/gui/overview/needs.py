@@ -7,6 +7,7 @@ from jetfleet.gui.boards.reflash_needs import ReflashNeeds
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.overview.board_needs import SelftestOffer, board_needs
 from jetfleet.gui.overview.engine_needs import engine_needs, memory_needs
+from jetfleet.gui.overview.version_needs import version_needs
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.callout import Message
 
@@ -33,7 +34,9 @@ class Needs(QObject):
 
     def _derive(self) -> None:
         self._memory = memory_needs(self._bridge)
-        others = board_needs(self._bridge, self._parent) | engine_needs(self._bridge, self._parent)
+        others: dict[str, Message] = {}
+        for derive in (board_needs, version_needs, engine_needs):
+            others |= derive(self._bridge, self._parent)
         by_urgency = sorted(others.items(), key=lambda item: _URGENCY.get(item[1].tone, len(_URGENCY)))
         # A board that is not trusted comes first, because nothing else about it can be fixed before that.
         self.messages = (

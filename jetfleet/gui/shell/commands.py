@@ -16,6 +16,7 @@ from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.shell.lab_menu import open_lab_file
 from jetfleet.gui.shell.pages import Pages
 from jetfleet.gui.widgets.prompts import choose_file
+from jetfleet.planning.model_cells import ModelCells
 
 
 class Commands(QObject):
@@ -31,6 +32,8 @@ class Commands(QObject):
         bridge.board_wanted.connect(lambda board_id: pages.open("Boards").show_board(board_id))
         bridge.model_wanted.connect(lambda name: pages.open("Models").show_model(name))
         bridge.edit_model_wanted.connect(self._edit_model)
+        bridge.assign_model_wanted.connect(self._assign_model)
+        bridge.rebuild_model_wanted.connect(self._rebuild_model)
         bridge.readings_wanted.connect(lambda boards: pages.open("Monitor").show_readings(boards))
         bridge.alerts_wanted.connect(lambda: pages.open("Monitor").show_cards())
         bridge.new_build_wanted.connect(self.offer_build)
@@ -114,6 +117,18 @@ class Commands(QObject):
 
         if model := next((each for each in self._bridge.snapshot.models if each.name == name), None):
             EditModelDialog(self._bridge, self._window, model).show()
+
+    def _assign_model(self, name: str) -> None:
+        from jetfleet.gui.models.assign_dialog import AssignDialog
+
+        AssignDialog(self._bridge, self._window, name, ()).show()
+
+    def _rebuild_model(self, name: str) -> None:
+        from jetfleet.gui.engines.rebuild_dialog import offer_rebuild
+
+        snapshot = self._bridge.snapshot
+        if cells := ModelCells(snapshot.plan, snapshot.models).of(name):
+            offer_rebuild(self._bridge, self._window, [cell.board for cell in cells], [name])
 
     def _show_build(self, build_id: str) -> None:
         self._pages.open("Builds").show_build(build_id)

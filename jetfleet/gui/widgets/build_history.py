@@ -43,10 +43,10 @@ def _row(build: Build, names_board: bool) -> Row:
 
 def _origin(build: Build) -> str:
     request = build.request
-    if not request.source:
-        return "trial" if build.trial else ""
     if request.is_rollback:
         return "rollback"
+    if not request.source:
+        return "trial" if build.trial else ""
     if request.is_recheck:
         return "checked again"
     return f"copy from {request.source.built_on}" if request.source.built_on else "copy"

@@ -210,11 +210,13 @@ class RowList(QListView):
 class RowCard(QFrame):
     """A card with a heading, a note beside it, and a `RowList`."""
 
-    def __init__(self, title: str, when_empty: str = "", has_two_lines: bool = True) -> None:
+    def __init__(
+        self, title: str, when_empty: str = "", has_two_lines: bool = True, keeps_selection: bool = False
+    ) -> None:
         super().__init__()
-        self.note, self.list = Line(ink=Tone.NEUTRAL), RowList(title, has_two_lines)
+        self.note, self.list = Line(ink=Tone.NEUTRAL), RowList(title, has_two_lines, keeps_selection)
         self.list.when_empty = when_empty
-        heading = row(Line(title, TextStyle.HEADING), self.note)
+        self.heading = heading = row(Line(title, TextStyle.HEADING), self.note)
         heading.setStretch(1, 1)
         heading.setContentsMargins(NEAR, 0, NEAR, 0)
         layout = column(heading, self.list, spacing=TIGHT)
@@ -224,4 +226,4 @@ class RowCard(QFrame):
 
     def full_height(self) -> int:
         """Returns the height at which no row is hidden."""
-        return GAP + line_height(TextStyle.HEADING) + TIGHT + self.list.sizeHint().height() + PADDING
+        return GAP + self.heading.sizeHint().height() + TIGHT + self.list.sizeHint().height() + PADDING

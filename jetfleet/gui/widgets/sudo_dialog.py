@@ -7,12 +7,13 @@ from PySide6.QtWidgets import QWidget
 
 from jetfleet.api.records.boards import BoardInfo
 from jetfleet.boards.board import Board
+from jetfleet.fleet.builds.install_checks import boards_that_need_root
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.theme.style import tint
 from jetfleet.gui.widgets.forms import fill_with_form
 from jetfleet.gui.widgets.sized_dialog import SizedDialog
-from jetfleet.planning.setup import boards_with_root_hooks
+from jetfleet.models.version import ModelVersion
 from jetfleet.text import listed
 
 
@@ -26,9 +27,20 @@ class SudoDialog(SizedDialog):
         self._asked_ids: set[str] = set()
         self._when_unlocked: Callable[[], Any] | None = None
 
-    def prompt_sudo_for_hooks(self, boards: Sequence[Board], then: Callable[[], Any]) -> None:
-        """Like `with_sudo_password`, for the boards whose stop or start command uses sudo."""
-        self.with_sudo_password(boards_with_root_hooks(boards, self.bridge.snapshot.setups), then)
+    def prompt_sudo_to_install(
+        self, installs: Sequence[tuple[ModelVersion | None, Sequence[Board]]], then: Callable[[], Any]
+    ) -> None:
+        """Like `with_sudo_password`, for the boards whose application or engine path needs root.
+
+        Each model is given with its boards. None stands for a trial, which installs nothing.
+        """
+        lab = self.bridge.lab
+
+        def find() -> list[Board]:
+            found = (each for model, boards in installs for each in boards_that_need_root(lab, boards, model))
+            return [*{board.id: board for board in found}.values()]
+
+        self.ask(find, lambda boards: self.with_sudo_password(boards, then), "Checking the boards…")
 
     def with_sudo_password(self, boards: Sequence[Board], then: Callable[[], Any]) -> None:
         """Calls `then` if sudo needs no new password on the boards. Otherwise it shows the password field.

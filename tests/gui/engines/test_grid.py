@@ -9,6 +9,7 @@ from PySide6.QtWidgets import QApplication, QPushButton
 
 from jetfleet.builders.build_record import ExistingEngine
 from jetfleet.diagnosis.figures import NOT_COMPARED
+from jetfleet.fleet.builds.earlier_engines import EarlierEngine
 from jetfleet.fleet.monitoring.watcher import Watcher
 from jetfleet.gui.core import cell_look
 from jetfleet.gui.core.build_progress import Progress
@@ -19,6 +20,7 @@ from jetfleet.gui.theme.colours import Tone
 from jetfleet.planning.assignments import Assignment
 from tests.support.accessibility import unnamed_controls
 from tests.support.counting import calls_of
+from tests.support.kept_engines import kept_engines
 from tests.support.large_lab import made_up_lab
 from tests.support.recorded_lab import RecordedLab, show
 from tests.support.user import cells
@@ -49,7 +51,8 @@ def roll_back(lab, row, column):
     first = lab.install(row, column, lab.first_version(column), latency_ms=20.06)
     lab.install(row, column)
     kept = ExistingEngine(first.engine_sha256, 2 << 20, first.key, model_version=1, kept_path="/kept")
-    lab.install(row, column, source=kept, latency_ms=20.4)
+    lab.install(row, column, lab.first_version(column), kept, latency_ms=20.4)
+    lab.reject(row, column)
 
 
 def lab_of_every_state():
@@ -89,7 +92,7 @@ def test_each_cell_says_its_state_in_plain_words(window, page, user):
     assert texts[1][1] == "Failed · Unsupported data type · has v1"
     assert texts[2][1] == "Out of date · needs v2 · FP16 · has v1"
     assert (texts[0][2], texts[3][2]) == ("Queued · v2 · FP16", "Not assigned")
-    assert texts[0][3] == "Blocked · No usable INT8 scales"
+    assert texts[0][3] == "Blocked · No usable INT8 scales · needs v2"
     assert len({look_at(0, column).icon for column in range(4)}) == 4
     user.click_row(page.grid, 1, 1)
     user.look_everywhere("engines")
@@ -145,9 +148,11 @@ def test_after_a_rollback_the_page_shows_the_version_that_the_board_has(window, 
     lab.install(2, 0, latency_ms=3.21)
     lab.install(0, 1)
     show(window, lab.state)
-    assert page.grid.cells.model_heading(0).detail == "Newest: v2 · FP16"
+    assert page.grid.cells.model_heading(0).detail == "Current: v2"
     assert [row[0].split(" · ")[1] for row in cells(page.grid)] == ["v1", "v2", "v2"]
-    assert page.details.detail.text().startswith("Version 1 · FP32 · 20.4 ms. The newest version is 2.")
+    assert page.details.detail.text().startswith("Version 1 · FP32 · 20.4 ms.")
+    assert f"was rolled back on {lab.boards[0].name}" in page.details.detail.text()
+    assert [*page.details.buttons.by_label] == ["Show build", "Roll back…", "Try version 2 again…"]
     assert [(row.title, row.figure, row.detail) for row in page.history.list.rows] == [
         ("Version 1", "FP32 · 20.4 ms", "Ready · rollback"),
         ("Version 2", "FP16 · 12.3 ms", "Ready"),
@@ -156,25 +161,35 @@ def test_after_a_rollback_the_page_shows_the_version_that_the_board_has(window, 
     user.look_everywhere("engines-3-by-2")
 
 
-def test_a_rollback_choice_has_its_version_precision_latency_and_date(window, page, user, monkeypatch):
+def test_a_rollback_lists_the_choices_and_leaves_a_board_that_is_back(window, page, user, monkeypatch):
     lab = RecordedLab(3, 2)
-    first = lab.install(0, 0, lab.first_version(0), latency_ms=20.06)
+    first = lab.install(0, 0, v1 := lab.first_version(0), latency_ms=20.06)
     lab.install(0, 0)
-    kept = [
-        ExistingEngine(first.engine_sha256, 2 << 20, first.key, model_version=1),
-        ExistingEngine("d22f2bfb7329", 2 << 20, None),
+    kept = ExistingEngine(first.engine_sha256, 2 << 20, first.key, model_version=1, kept_path="/kept")
+    by_hand = EarlierEngine(None, ExistingEngine("d22f2bfb7329", 2 << 20, None, kept_path="/kept"), 0.5)
+    ways = [
+        kept_engines(lab.boards[0], [EarlierEngine(v1, kept, 1, (1,), first), by_hand]),
+        kept_engines(lab.boards[1], [by_hand], position=1, installed=v1, is_held_back=True),
+        kept_engines(lab.boards[2], [EarlierEngine(v1, None, 1, (1,), is_rejected=True)]),
     ]
-    monkeypatch.setattr(RollbackDialog, "_kept_engines", lambda _, cell: kept if cell.is_in_place else [])
+    monkeypatch.setattr(RollbackDialog, "_kept_engines", lambda _, cell: ways[lab.boards.index(cell.board)])
     show(window, lab.state)
     page.grid.selectColumn(0)
     user.click(page.details.buttons.by_label["Roll back…"])
     dialog = user.dialog(RollbackDialog)
     user.wait(lambda: dialog.choices)
-    [(_, box)] = dialog.choices
-    assert box.itemText(0).startswith(f"Version 1 · FP32 · 20.1 ms · installed {when_text(first.created_at)}")
-    assert box.itemText(1) == "Made by hand, modified, or from another lab · 2.0 MB"
-    assert box.currentData() == first.engine_sha256 and not unnamed_controls(dialog)
-    user.look("rollback-dialog", dialog)
+    boxes = [box for _, box in dialog.choices]
+    assert [box.currentText() for box in boxes] == [
+        f"Version 1 · FP32 · 20.1 ms · installed {when_text(first.created_at)} · on the board",
+        *["Leave this board as it is"] * 2,
+    ]
+    assert boxes[0].itemText(1) == "Made by hand or elsewhere · 2.0 MB · on the board"
+    dialog.for_all.setCurrentText("Version 1")
+    assert (
+        boxes[1].chosen is None and boxes[2].currentText() == "Version 1 · rejected · FP32 · has to be built"
+    )
+    assert "was rejected earlier" in dialog.ui.message.text()
+    user.look_in_both_themes("rollback-dialog", dialog)
 
 
 def test_a_build_shows_its_progress_and_turns_amber_in_a_retry(window, page, user, monkeypatch):

@@ -1,0 +1,1 @@
+"""Promoting and reverting versions, which several pages offer."""
