@@ -13,6 +13,7 @@ _RETRY = re.compile(r"Trying again: attempt (\d{1,3}) of")
 _FAILURE = re.compile(r"Ended by signal \d+\.|Exited with status \d+\.")
 _KILLS = ("Ended by signal 9.", "Exited with status 137.")
 _CANCELLED = "Cancelled."
+_HEALTH_CHECK = re.compile(r"Waiting up to \d+ s for the health command")
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,8 @@ class Step:
     # The runner's note on a command that did not pass.
     ending: str = ""
     is_retried: bool = False
+    # The application's health check has begun after this command.
+    is_before_health_check: bool = False
 
     @cached_property
     def workspace_mb(self) -> int | None:
@@ -67,6 +70,8 @@ class StepScanner:
             elif self.steps and (retry := _RETRY.match(text)):
                 self._attempt = int(retry[1])
                 self._change_last(is_retried=True)
+            elif self.steps and _HEALTH_CHECK.match(text):
+                self._change_last(is_before_health_check=True)
             elif self.steps and not self.steps[-1].ending and (text == _CANCELLED or _FAILURE.match(text)):
                 self._change_last(end_s=seconds, ending=text)
 

@@ -39,6 +39,8 @@ def build_status(bridge: Bridge, build: Build) -> Status:
 
 
 def ended_text(build: Build) -> str:
+    if build.is_undone:
+        return "application failed, undone"
     if build.state == "failed":
         return cause_label(build.cause) if build.cause not in (None, "none", "unknown") else "failed"
     state = "trial passed" if build.trial and build.state == "ready" else build.state

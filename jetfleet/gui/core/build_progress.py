@@ -97,6 +97,8 @@ def elapsed_seconds(build: Build, course: Course | None) -> float:
 
 def _running(bridge: Bridge, build: Build) -> Progress:
     course = bridge.watcher.tracker.courses.get(build.id)
+    if course and course.steps and course.steps[-1].is_before_health_check:
+        return Progress("Checking the application")
     step = course.building_step if course else None
     is_building = course.steps[-1].is_building if course and course.steps else build.is_native
     # Each attempt starts from the beginning.

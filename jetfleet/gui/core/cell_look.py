@@ -96,14 +96,15 @@ def _look(bridge: Bridge, cell: Cell, obstacle: Obstacle | None) -> CellLook:
     if cell.state == CellState.FAILED and cell.build:
         if cell.build.state == "interrupted":
             return _with_icon("Interrupted", Tone.WARNING, _wanted_engine(cell), _meanwhile(cell))
-        return _with_icon("Failed", Tone.BAD, upper_first(cause_label(cell.build.cause)), _version(cell))
+        why = "application failed" if cell.build.is_undone else cause_label(cell.build.cause)
+        return _with_icon("Failed", Tone.BAD, upper_first(why), _version(cell))
     if cell.conflict:
         return _with_icon("Conflict", Tone.WARNING, "Someone else’s engine", _version(cell))
     if obstacle:
         return CellLook("Blocked", Tone.WARNING, "prohibit", _why_blocked(cell, obstacle), _version(cell))
     label = reason_headline(cell.reason or Reason.NOT_BUILT)
     if cell.reason is Reason.UNCHECKED:
-        return CellLook(label, Tone.NEUTRAL, "question")
+        return CellLook(label, Tone.NEUTRAL, "question", f"needs {_wanted_engine(cell)}")
     if cell.reason in (Reason.NEW_SAMPLES, Reason.LIBRARY_MISSING):
         return CellLook(label, Tone.WARNING, REBUILD_ICON, installed_engine(cell))
     return CellLook(label, Tone.WARNING, REBUILD_ICON, f"needs {_wanted_engine(cell)}", _meanwhile(cell))
@@ -159,7 +160,7 @@ def _why_blocked(cell: Cell, obstacle: Obstacle) -> str:
 
 def _wanted_engine(cell: Cell) -> str:
     if cell.keeps_unknown_engine:
-        return "the earlier engine"
+        return "the earlier engine" if cell.is_rolled_back else "the engine that it had"
     return joined(f"v{cell.model.number}{_canary_mark(cell)}", precision_text(cell.model))
 
 

@@ -68,7 +68,9 @@ def summary_of(outcome: SyncOutcome) -> str:
 
 def _failure_text(build: Build) -> str:
     why = cause_label(build.cause) if build.state == "failed" else build.state
-    return f"{build.model} on {build.board} ({why}{', so the board went back' * build.is_undone})"
+    if build.is_undone:
+        why = "the application failed, so the board went back"
+    return f"{build.model} on {build.board} ({why})"
 
 
 def _report(bridge: Bridge, run: Run, outcome: SyncOutcome) -> None:

@@ -28,6 +28,7 @@ from jetfleet.models.option_words import options_text
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.application import ApplicationState
 from jetfleet.planning.engine_status import Action, Cell, CellState, Reason
+from jetfleet.planning.version_texts import promote_text
 from jetfleet.text import counted
 
 # Reading more cells than this after each change of the lab would slow the window.
@@ -119,7 +120,9 @@ class CellMessages:
         if build and build.is_active and not cell.is_in_place:
             progress = progress_of(self._bridge, build)
             doing = joined(look.detail, time_left_text(progress.seconds_left), progress.note) or look.label
-            return join_sentences(f"{doing.rstrip('.')}.", progress.memory_warning, _what_stays(cell))
+            return join_sentences(
+                f"{doing.rstrip('.')}.", progress.memory_warning, build.detail, _what_stays(cell)
+            )
         if cell.is_in_place:
             return _installed_detail(cell, look)
         sentences = [cell.obstacle.text if cell.obstacle else cell_detail(cell), _what_stays(cell)]
@@ -184,7 +187,8 @@ def _installed_detail(cell: Cell, look: CellLook) -> str:
         "It is a canary, which only some boards get." if cell.version and is_canary_cell(cell) else None,
         f"Its assignment’s own options: {options_text(own)}." if (own := cell.model.own_options) else None,
         "Its outputs agree with ONNX Runtime’s." if cell.comparison == AGREES else None,
-        cell_detail(cell),
+        # A button stands for that advice.
+        cell_detail(cell).replace(promote_text(cell.skipped), "") if cell.skipped else cell_detail(cell),
         "If an application was running when this engine was installed, restart it."
         if needs_restart
         else None,

@@ -142,6 +142,8 @@ class RollbackDialog(SudoDialog):
         width = max(width, scroller.width())
         height = max(choices.heightForWidth(width), choices.minimumSizeHint().height())
         scroller.setMinimumSize(width, min(height, _MAX_LIST_HEIGHT))
+        # The form's own minimum width would otherwise win, and cut the lists off.
+        self.ui.setMinimumWidth(max(self.ui.minimumWidth(), width + 2 * PADDING))
         # The message about the search is gone, and would leave a gap.
         self.resize(self.width(), self.minimumHeight())
         self.grow_to_fit()

@@ -172,7 +172,9 @@ class AssignDialog(FormDialog):
             return []
         canary = stored_canary(self._snapshot, draft.model.name)
         ending = f", and ends the canary, version {canary.number}" if canary else ""
-        return [f"Saving the calibration {draft.calibration.name} makes a new version of the model{ending}."]
+        return [
+            f"Saving {draft.calibration.name} as the calibration makes a new version of the model{ending}."
+        ]
 
     def _draft(self) -> AssignmentDraft:
         table, model = self.ui.targets, self._snapshot.models[self.ui.model.currentIndex()]

@@ -15,7 +15,7 @@ from jetfleet.models.assigned import layered
 from jetfleet.models.inputs.sample_files import holds_samples
 from jetfleet.models.option_rules import fitted_options
 from jetfleet.models.options import ASSIGNABLE_OPTIONS
-from jetfleet.models.version import ModelFile, ModelVersion, Role
+from jetfleet.models.version import ModelFile, ModelVersion, Role, timing_only_text
 from jetfleet.planning.assignments import Assignment, assigned_options
 
 _CALIBRATION_ROLES = (Role.CALIBRATION_CACHE, Role.CALIBRATION_DATA)
@@ -71,8 +71,15 @@ class AssignmentDraft:
         """Says what speaks against the model on the boards of one assignment, or of all."""
         targets = {target} if target else {*self.assignments}
         boards = [board for board in self.boards if not targets.isdisjoint(board.targets)]
-        found = findings_by_board(self._calibrated(), boards, [*self.assignments.values()])
-        return [text for text, _ in findings_texts(found)]
+        model = self._calibrated()
+        found = findings_by_board(model, boards, [*self.assignments.values()])
+        # This does not depend on the board, so it is no finding.
+        int8 = replace(model, options=replace(model.options, precision="int8"))
+        lacks_scales = int8.timing_only and any(each.target in targets for each in self.int8_assignments)
+        return [
+            *([timing_only_text(int8)] if lacks_scales else []),
+            *(text for text, _ in findings_texts(found)),
+        ]
 
     @property
     def int8_assignments(self) -> list[Assignment]:

@@ -3,7 +3,7 @@
 import os
 from pathlib import Path
 
-from PySide6.QtCore import Signal
+from PySide6.QtCore import QTimer, Signal
 from PySide6.QtWidgets import QWidget
 
 from jetfleet.errors import InputError
@@ -58,6 +58,8 @@ class AssignmentOptionsDialog(ScrollingDialog):
 
     def show_message(self, text: str, tone: Tone = Tone.NEUTRAL) -> None:
         super().show_message(for_window(text), tone)
+        # The room that the message takes from the fields is known only after Qt has laid it out.
+        QTimer.singleShot(0, self, self.grow_to_fit)
 
     def _choose_folder(self) -> None:
         choose_folder(

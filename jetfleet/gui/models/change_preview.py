@@ -19,6 +19,7 @@ from jetfleet.models.option_rules import changes_between
 from jetfleet.models.option_words import plain_changes
 from jetfleet.models.version import ModelVersion, VersionState
 from jetfleet.planning.plan import Plan
+from jetfleet.planning.version_choice import rejected_everywhere
 
 # Planning a large lab is too slow to repeat for each key that the user types.
 _PLAN_AFTER_MS = 150
@@ -33,6 +34,8 @@ class ChangePreview(Callout):
         super().__init__()
         self._bridge = bridge
         self._wanted: tuple[ModelVersion, Collection[str]] | None = None
+        # It follows the forecast.
+        self._note = ""
         # Whether saving would make no new version, and store no new key.
         self.is_unchanged = False
         self._timer = QTimer(self, singleShot=True, interval=_PLAN_AFTER_MS)
@@ -60,6 +63,7 @@ class ChangePreview(Callout):
             f"Version {draft.number}{', a canary' * is_canary}: {', '.join(plain_changes(earlier, draft))}"
         )
         moves_canary = earlier.state == VersionState.CANARY and earlier.canary_targets != draft.canary_targets
+        self._note = self._note_about(earlier, draft, keeps_canary=moves_canary and not is_changed)
         if moves_canary and not is_changed:
             title, draft = (
                 f"Other boards for the canary, version {earlier.number}",
@@ -70,7 +74,11 @@ class ChangePreview(Callout):
             stays += " A canary needs a new file or other options." * (
                 is_canary and earlier.state != draft.state
             )
-            self._show_text("A new key" if has_key else "Nothing has changed", stays, Tone.NEUTRAL)
+            self._show_text(
+                "A new key" if has_key else "Nothing has changed",
+                join_sentences(stays, self._rejection_note(earlier)),
+                Tone.NEUTRAL,
+            )
             self.is_unchanged = not has_key
         elif not board_ids:
             unticked = (
@@ -78,19 +86,20 @@ class ChangePreview(Callout):
                 if is_canary
                 else "No board is ticked, so nothing is built now."
             )
-            self._show_text(title, join_sentences(unticked, self._canary_note(draft)), Tone.BUSY)
+            self._show_text(title, join_sentences(unticked, self._note), Tone.BUSY)
         elif (draft, board_ids) != self._wanted:
             self._show_text(title, "Working out what will be rebuilt…", Tone.BUSY)
             self._wanted = draft, board_ids
             self._timer.start()
 
-    def _canary_note(self, draft: ModelVersion) -> str | None:
-        canary = stored_canary(self._bridge.snapshot, draft.name)
-        return (
-            f"This ends the canary, version {canary.number}."
-            if canary and canary.number != draft.number
-            else None
-        )
+    def _note_about(self, earlier: ModelVersion, draft: ModelVersion, keeps_canary: bool) -> str:
+        canary = None if keeps_canary else stored_canary(self._bridge.snapshot, draft.name)
+        ending = f"This ends the canary, version {canary.number}." if canary else None
+        return join_sentences(self._rejection_note(earlier), ending)
+
+    def _rejection_note(self, earlier: ModelVersion) -> str | None:
+        is_rejected = rejected_everywhere(earlier, self._bridge.snapshot.rejections)
+        return f"The form started from version {earlier.number}, which is rejected." if is_rejected else None
 
     def _show_text(self, title: str, detail: str, tone: Tone) -> None:
         self._wanted, self.is_unchanged = None, False
@@ -110,8 +119,8 @@ class ChangePreview(Callout):
         )
 
     def _complete(self, wanted: object, detail: str, tone: Tone) -> None:
-        if wanted is self._wanted and self._wanted and self.message:
-            detail = join_sentences(detail, self._canary_note(self._wanted[0]))
+        if wanted is self._wanted and self.message:
+            detail = join_sentences(detail, self._note)
             self._show(Message(tone, self.message.title, detail, icon=_ICON))
 
     def _show(self, message: Message) -> None:

@@ -66,8 +66,9 @@ class ModelDialog(ScrollingDialog):
         self._next_number = 1
         # Those of the model's assignments that have options.
         self._assignments: list[Assignment] = []
-        # The options of a trtexec command, until the file that it names has been read.
+        # The options of a trtexec command, and whether they still wait for a file to be read.
         self._pasted: Entries = {}
+        self._awaits_file = False
         # Adds the version again, once the user has accepted its new inputs and outputs.
         self._add_with_consent: Callable[[], None] = lambda: None
         self._proposed_name = ""
@@ -91,6 +92,8 @@ class ModelDialog(ScrollingDialog):
         self._canary = CanaryChoice(ui.canary, self._checklist)
         for widget in (ui.canary, ui.pasted_notes):
             ui.fields.layout().setRowVisible(widget, False)
+        # A label gets a tone's padding only if it has a tone when it is first measured.
+        tint(ui.pasted_notes, Tone.BUSY)
         ui.canary.toggled.connect(self._on_canary_toggled)
         ui.trtexec_button.clicked.connect(self._ask_for_command)
         set_role(ui.trtexec_button, Role.QUIET)
@@ -148,14 +151,14 @@ class ModelDialog(ScrollingDialog):
         tint(ui.pasted_notes, Tone.WARNING if pasted.notes else Tone.BUSY)
         ui.fields.layout().setRowVisible(ui.pasted_notes, True)
         self.form.choose_files(pasted.attachments)
-        if pasted.file:
-            self._pasted = pasted.options
+        self._pasted, self._awaits_file = pasted.options, not self._source
+        if pasted.file and pasted.file != ui.file.text():
+            self._awaits_file = True
             ui.file.setText(pasted.file)
             self._picker.open()
         else:
             self._fill((self.form.entries() or {}) | pasted.options)
-            # These options are the user's own, so they stay if the name changes.
-            self._inherited = None
+        self.fit_again()
 
     def _on_canary_toggled(self) -> None:
         edits: Entries = {}
@@ -205,8 +208,12 @@ class ModelDialog(ScrollingDialog):
         if self.ui.name.text() == self._proposed_name:
             self._proposed_name = PurePath(sources[0].path.name.removesuffix(".gz").removesuffix(".txt")).stem
             self.ui.name.setText(self._proposed_name)
-        pasted, self._pasted = self._pasted, {}
-        self._fill(None if sources[0].config else self._edits | pasted)
+        if sources[0].config or not self._awaits_file:
+            # The command was for another file.
+            self._pasted = {}
+            self.ui.fields.layout().setRowVisible(self.ui.pasted_notes, False)
+        self._awaits_file = False
+        self._fill(None if sources[0].config else self._edits | self._pasted)
 
     def _on_renamed(self) -> None:
         name, lab = self.ui.name.text().strip(), self.bridge.snapshot
@@ -221,7 +228,7 @@ class ModelDialog(ScrollingDialog):
             self._checklist.tick(assigned if assigned or self._stored else None)
             if self._canary.is_chosen:
                 self._canary.propose_boards()
-            self._fill()
+            self._fill(self._pasted)
         elif previous and self.form.entries() == self._inherited:
             # The name matched only while it was being typed, such as yolo on the way to yolo-big.
             self._checklist.tick(self._own[1])

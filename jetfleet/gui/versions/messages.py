@@ -49,8 +49,11 @@ def canary_message(bridge: Bridge, parent: QWidget, canary: ModelVersion, cells:
     places = listed(target_names(bridge.snapshot, canary.canary_targets)) or "no board"
     detail = join_sentences(
         f"It is ready on {names_of(ready)}." if ready else None,
-        f"It is not ready on {names_of(lacking)}." if lacking else None,
-        "Promote it to every board, or revert it." if trying else "No board gets it.",
+        f"It is not ready on {names_of(lacking)} yet." if lacking else None,
+        "Promote it to every board, or revert it." if ready else None,
+        None
+        if trying
+        else "No board gets it: the model is not assigned there, or the version was rolled back.",
     )
     title = f"Version {canary.number} of {canary.name} is a canary for {places}"
     return Message(Tone.BUSY, title, detail, canary_offers(bridge, parent, canary), CANARY_ICON)
