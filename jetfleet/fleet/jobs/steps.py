@@ -12,7 +12,7 @@ _OWN_LINE = re.compile(rb"(\d{1,9}\.\d+) ([$#]) ([^\n]*)")
 _RETRY = re.compile(r"Trying again: attempt (\d{1,3}) of")
 _FAILURE = re.compile(r"Ended by signal \d+\.|Exited with status \d+\.")
 _KILLS = ("Ended by signal 9.", "Exited with status 137.")
-_CANCELLED = "Cancelled."
+_CANCELLED, _HEALTHY = "Cancelled.", "The application is healthy."
 _HEALTH_CHECK = re.compile(r"Waiting up to \d+ s for the health command")
 
 
@@ -29,8 +29,8 @@ class Step:
     # The runner's note on a command that did not pass.
     ending: str = ""
     is_retried: bool = False
-    # The application's health check has begun after this command.
-    is_before_health_check: bool = False
+    # The application's health check is running after this command.
+    is_checking_health: bool = False
 
     @cached_property
     def workspace_mb(self) -> int | None:
@@ -71,7 +71,9 @@ class StepScanner:
                 self._attempt = int(retry[1])
                 self._change_last(is_retried=True)
             elif self.steps and _HEALTH_CHECK.match(text):
-                self._change_last(is_before_health_check=True)
+                self._change_last(is_checking_health=True)
+            elif self.steps and text == _HEALTHY:
+                self._change_last(is_checking_health=False)
             elif self.steps and not self.steps[-1].ending and (text == _CANCELLED or _FAILURE.match(text)):
                 self._change_last(end_s=seconds, ending=text)
 

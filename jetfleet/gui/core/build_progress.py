@@ -54,6 +54,9 @@ def progress_of(bridge: Bridge, build: Build) -> Progress:
         return replace(progress, phase="Reconnecting", note=activity.text, is_trouble=True, memory_warning="")
     if build.cancel_requested:
         return replace(progress, phase="Cancelling", seconds_left=None, memory_warning="")
+    course = bridge.watcher.tracker.courses.get(build.id)
+    if course and course.steps and course.steps[-1].is_checking_health:
+        return Progress("Checking the application")
     if activity and activity.text:
         phase, _, note = activity.text.partition(": ")
         return replace(progress, phase=phase, note=note, memory_warning="")
@@ -97,8 +100,6 @@ def elapsed_seconds(build: Build, course: Course | None) -> float:
 
 def _running(bridge: Bridge, build: Build) -> Progress:
     course = bridge.watcher.tracker.courses.get(build.id)
-    if course and course.steps and course.steps[-1].is_before_health_check:
-        return Progress("Checking the application")
     step = course.building_step if course else None
     is_building = course.steps[-1].is_building if course and course.steps else build.is_native
     # Each attempt starts from the beginning.

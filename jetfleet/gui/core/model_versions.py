@@ -7,6 +7,7 @@ from jetfleet.builders.rejection import Grounds, Rejection
 from jetfleet.models.version import ModelVersion
 from jetfleet.planning.lab_state import LabState
 from jetfleet.planning.version_choice import rejected_everywhere, versions_before
+from jetfleet.text import listed, natural_order
 
 CANARY_ICON = "flask"
 
@@ -53,12 +54,13 @@ def target_names(state: LabState, targets: Iterable[str]) -> list[str]:
     return [names.get(each, each) for each in targets if each in names or each.startswith("@")]
 
 
-def rejection_words(rejection: Rejection) -> str:
-    """Returns the reason in a few words, such as `the application failed on nano-1`."""
+def rejection_words(rejection: Rejection, *others: Rejection) -> str:
+    """Returns the first one's reason in a few words, such as `the application failed on nano-1`."""
     if rejection.grounds == Grounds.REVERT:
         return "the model was reverted"
     what = "rolled back" if rejection.grounds == Grounds.ROLLBACK else "the application failed"
-    return f"{what} on {rejection.board}"
+    boards = {each.board or "" for each in (rejection, *others) if each.grounds == rejection.grounds}
+    return f"{what} on {listed(sorted(boards, key=natural_order))}"
 
 
 def _stand_in(state: LabState, current: ModelVersion) -> ModelVersion:

@@ -92,8 +92,6 @@ class ModelDialog(ScrollingDialog):
         self._canary = CanaryChoice(ui.canary, self._checklist)
         for widget in (ui.canary, ui.pasted_notes):
             ui.fields.layout().setRowVisible(widget, False)
-        # A label gets a tone's padding only if it has a tone when it is first measured.
-        tint(ui.pasted_notes, Tone.BUSY)
         ui.canary.toggled.connect(self._on_canary_toggled)
         ui.trtexec_button.clicked.connect(self._ask_for_command)
         set_role(ui.trtexec_button, Role.QUIET)

@@ -34,7 +34,10 @@ class ScrollingDialog(SudoDialog):
             ui.setMinimumWidth(max(ui.minimumWidth(), least_width))
             self.resize(max(self.width(), least_width), self.height())
             ui.layout().activate()
-            wanted = max(fields.heightForWidth(ui.scroller.width()), fields.minimumSize().height())
+            # A scroll bar that makes a text wrap would otherwise keep itself necessary.
+            wanted = max(
+                fields.heightForWidth(ui.scroller.width() - scroll_bar), fields.minimumSize().height()
+            )
             room = self.screen().availableGeometry().height() - USUAL_FRAME
             if (missing := min(wanted - ui.scroller.height(), room - self.height())) > 0:
                 self.resize(self.width(), self.height() + missing)

@@ -60,7 +60,7 @@ class VersionsCard(RowCard):
         model, (icon, tone) = past.model, _LOOKS[past.state]
         changes = ", ".join(past.changes) or ("First version" if model.number == 1 else "No visible change")
         where = f"on {boards[0]}" if len(boards) == 1 else f"on {counted(len(boards), 'board')}"
-        reason = upper_first(rejection_words(past.rejections[0])) if past.rejections else None
+        reason = upper_first(rejection_words(*past.rejections)) if past.rejections else None
         chip = "" if past.state == VersionState.EARLIER else str(past.state)
         if past.state == VersionState.CANARY:
             names = target_names(self._bridge.snapshot, model.canary_targets)

@@ -73,7 +73,7 @@ def test_a_new_version_asks_only_if_other_boards_have_the_model(
     user.wait(lambda: "Allow GPU fallback and retry…" in offers(failed))
     offers(failed)["Allow GPU fallback and retry…"].act()
     dialog = user.dialog(FixDialog)
-    assert dialog.effect.text().startswith("Makes version 2 of net. It is also assigned to nx")
+    assert dialog.effect.text().startswith("Makes a new version of net. It is also assigned to nx")
     user.look("fix-consent", dialog)
     user.click(dialog.ui.cancel_button)
     bench.api.unassign("net", ["nx"])
