@@ -93,7 +93,8 @@ class VersionsCard(RowCard):
         target: PastVersion | None = past
         if past is current:
             good = (each for each in versions if each.model.number < number and not each.rejections)
-            target = next(good, None)
+            # A version that was only ever a canary has not proved itself.
+            target = next((each for each in good if not each.model.canary_targets), None)
         if not target:
             return Offer(_REVERT, hint="There is no earlier version that is not rejected")
         if not current or target.model.number > current.model.number:
