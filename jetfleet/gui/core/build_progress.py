@@ -54,6 +54,9 @@ def progress_of(bridge: Bridge, build: Build) -> Progress:
         return replace(progress, phase="Reconnecting", note=activity.text, is_trouble=True, memory_warning="")
     if build.cancel_requested:
         return replace(progress, phase="Cancelling", seconds_left=None, memory_warning="")
+    course = bridge.watcher.tracker.courses.get(build.id)
+    if course and course.steps and course.steps[-1].is_checking_health:
+        return Progress("Checking the application")
     if activity and activity.text:
         phase, _, note = activity.text.partition(": ")
         return replace(progress, phase=phase, note=note, memory_warning="")
