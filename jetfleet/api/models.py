@@ -196,10 +196,12 @@ class ModelMethods(AssignmentMethods, VersionMethods):
             try:
                 added.append(add(source, name_of_other(name, source), shared, Attachments()))
             except InputError as error:
-                raise InputError(
-                    f"jetfleet added {listed([each.name for each in added])}, and stopped at [{source.gie}]. "
-                    f"{error}"
-                ) from None
+                outcome = (
+                    f"jetfleet added {listed([each.name for each in added])}, and stopped at [{source.gie}]."
+                )
+                if isinstance(error, NewInterfaceError):
+                    raise NewInterfaceError(error.model, error.changes, outcome) from None
+                raise InputError(f"{outcome} {error}") from None
         return replace(added[0], others=added[1:])
 
     def _with_key(self, attachments: Attachments, name: str, is_needed: bool) -> Attachments:

@@ -27,17 +27,6 @@ _REWORDINGS = (
 # A precision that is a word of its own, and not a part of a file name, a format or a quoted value.
 _PRECISION = re.compile(r"(?<![^\s(])(fp32|fp16|int8)(?=[.,;)]?(\s|$))")
 
-_NEW_INTERFACE_ADVICE = re.compile(r"\nNothing was changed\. [^\n]*--new-interface[^\n]*\Z")
-
-
-def interface_changes_in(error: Exception) -> str | None:
-    """Returns what the error says has changed, if it refuses a model file for its inputs or outputs.
-
-    A lab file, and a config with several networks, add their own words to that error, and so change its type.
-    """
-    changes, count = _NEW_INTERFACE_ADVICE.subn("", str(error))
-    return changes.replace("\n  ", "\n• ") if count else None
-
 
 def for_window(text: str) -> str:
     for pattern, replacement in _REWORDINGS:

@@ -5,11 +5,13 @@ from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any, Protocol
 
+from jetfleet.errors import InputError
 from jetfleet.exchange.lab_file.schema import LabFile, ModelEntry
 from jetfleet.exchange.lab_file.toml_reader import Table
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.models.add_remove import check_removable, version_notes
 from jetfleet.fleet.models.assignments import change_assignments, check_assignments_fit
+from jetfleet.fleet.models.interface_changes import NewInterfaceError
 from jetfleet.fleet.models.new_version import Release, save_version
 from jetfleet.models.option_rules import changes_between
 from jetfleet.models.option_words import options_text
@@ -116,8 +118,12 @@ class ModelMerge:
             version = replace(version, options=replace(version.options, config_values=remembered))
             if not (only or changes_between(earlier, version)):
                 return
-        with entry.place.locating_errors():
+        try:
             saved = save_version(self._store, version, entry.options, Release(only, self._new_interface))
+        except NewInterfaceError:
+            raise
+        except InputError as error:
+            raise entry.place.error(str(error)) from None
         if not saved.is_new:
             return
         number, changes = saved.version.number, "; ".join(saved.changes)

@@ -12,14 +12,19 @@ from jetfleet.store.files.blobs import Blobs
 class NewInterfaceError(InputError):
     """A new version has other inputs or outputs, so it was not added. `changes` lists the differences."""
 
-    def __init__(self, model: str, changes: list[str]) -> None:
+    def __init__(self, model: str, changes: list[str], outcome: str = "Nothing was changed.") -> None:
         self.model, self.changes = model, changes
         self.heading = f"The new file of {model} has other inputs or outputs than the version before:"
         lines = "".join(f"\n  {change}" for change in changes)
         super().__init__(
-            f"{self.heading}{lines}\nNothing was changed. If your application is ready for this, repeat this "
+            f"{self.heading}{lines}\n{outcome} If your application is ready for this, repeat this "
             "with --new-interface (in Python, new_interface=True)."
         )
+
+    @property
+    def listing(self) -> str:
+        """The heading and the changes, without the advice."""
+        return "\n• ".join([self.heading, *self.changes])
 
 
 def interface_changes(

@@ -103,7 +103,8 @@ def revert(store: Store, name: str, number: int | None) -> VersionChange:
     ending = f"The canary, version {canary.number}, has ended. " if canary else ""
     return _change(
         version,
-        f"{ending}Version {version.number} of {name} is {'still' if version is current else 'now'} current.",
+        f"{ending}Version {version.number} of {name} is "
+        f"{'still' if version.number == current.number else 'now'} current.",
     )
 
 

@@ -96,7 +96,7 @@ def _look(bridge: Bridge, cell: Cell, obstacle: Obstacle | None) -> CellLook:
     if cell.state == CellState.FAILED and cell.build:
         if cell.build.state == "interrupted":
             return _with_icon("Interrupted", Tone.WARNING, _wanted_engine(cell), _meanwhile(cell))
-        why = "application failed" if cell.build.is_undone else cause_label(cell.build.cause)
+        why = cause_label(cell.build.cause)
         return _with_icon("Failed", Tone.BAD, upper_first(why), _version(cell))
     if cell.conflict:
         return _with_icon("Conflict", Tone.WARNING, "Someone else’s engine", _version(cell))

@@ -6,11 +6,12 @@ from pathlib import Path
 from PySide6.QtWidgets import QWidget
 
 from jetfleet.api.records.whole_lab import AppliedLabFile
+from jetfleet.fleet.models.interface_changes import NewInterfaceError
 from jetfleet.gui.core.bridge import Bridge
 from jetfleet.gui.lab.approval_dialog import ApprovalDialog
 from jetfleet.gui.theme.colours import Tone
 from jetfleet.gui.widgets.forms import FormDialog
-from jetfleet.messages.window_words import for_window, interface_changes_in
+from jetfleet.messages.window_words import for_window
 from jetfleet.text import counted
 
 
@@ -33,7 +34,7 @@ class LabFileDialog(FormDialog):
         self._shown = None
         self.ui.ok_button.setText("Read again")
         self.ui.ok_button.setEnabled(True)
-        self._interface_changes = interface_changes_in(error)
+        self._interface_changes = error.listing if isinstance(error, NewInterfaceError) else None
         self.ui.changes.setPlainText(self._interface_changes or "")
         if self._interface_changes:
             self.ui.new_interface.show()

@@ -17,6 +17,7 @@ from jetfleet.errors import InputError
 from jetfleet.fleet.models.add_remove import asks_for_int8
 from jetfleet.fleet.models.applications import name_of_other
 from jetfleet.fleet.models.edit import edited_options
+from jetfleet.fleet.models.interface_changes import NewInterfaceError
 from jetfleet.fleet.models.model_source import ModelSource, draft_version
 from jetfleet.fleet.models.new_version import Release
 from jetfleet.fleet.sync.preview import sync_exposures
@@ -36,7 +37,7 @@ from jetfleet.gui.widgets.board_checklist import BoardChecklist
 from jetfleet.gui.widgets.key_prompt import ask_about_keys
 from jetfleet.gui.widgets.prompts import confirm
 from jetfleet.messages.boards_and_builds import findings_texts
-from jetfleet.messages.window_words import for_window, interface_changes_in
+from jetfleet.messages.window_words import for_window
 from jetfleet.models.assigned import with_options
 from jetfleet.models.option_words import plain_changes
 from jetfleet.models.options import BuildOptions
@@ -130,8 +131,10 @@ class ModelDialog(ScrollingDialog):
         return self.form.is_complete and (bool(self._canary.targets) or not self._canary.is_chosen)
 
     def on_failure(self, error: Exception) -> None:
-        if changes := interface_changes_in(error):
-            consequence = f"{changes}\n\nAn application that expects the old ones may fail with this version."
+        if isinstance(error, NewInterfaceError):
+            consequence = (
+                f"{error.listing}\n\nAn application that expects the old ones may fail with this version."
+            )
             confirm(self, "Accept the new inputs and outputs?", consequence, "Accept", self._add_with_consent)
         else:
             super().on_failure(error)

@@ -7,6 +7,7 @@ def test_model_show_lists_the_versions_with_their_changes_and_boards(jetfleet, b
     bench.api.add_model(name="net", precision="fp32", batch=4)
     shown = jetfleet("model", "show", "net", "--json").json
     assert all(datetime.fromisoformat(each.pop("created_at")).tzinfo for each in shown["versions"])
+    assert all(each.pop("only") == each.pop("rejections") == [] for each in shown["versions"])
     assert shown == {
         "name": "net",
         "version": 2,

@@ -70,15 +70,20 @@ def test_rollback(jetfleet, bench, make_host):
     first = hosts[0].engine("a").read_bytes()
     bench.retrain("a")
     bench.sync()
-    [kept] = jetfleet("rollback", "a", "n0", "n1", "--list", "--json").json
-    assert (kept["board"], kept["model_version"]) == ("n0", 1)
+    kept, cached = jetfleet("rollback", "a", "n0", "n1", "--list", "--json").json
+    assert pick([kept, cached], "board", "model_version", "source") == [
+        ("n0", 1, "board"),
+        ("n1", 1, "cache"),
+    ]
+    assert "version 1 (default)" in jetfleet("rollback", "a", "n0", "--list").out
+    hosts[1].power_off()
     outcome = jetfleet("rollback", "a", "n0", "n1", "--to", kept["sha256"][:12], "--json", status=1)
     assert pick(outcome.json, "board", "state", "engine_version") == [
         ("n0", "ready", 1),
         ("n1", "failed", None),
     ]
-    assert "n1 keeps no earlier engine" in outcome.err and "a v1 (rollback)" in jetfleet("builds").out
-    assert bench.sync().builds == [] and hosts[0].engine("a").read_bytes() == first
+    assert "n1" in outcome.err and "a v1 (rollback)" in jetfleet("builds").out
+    assert bench.sync("n0").builds == [] and hosts[0].engine("a").read_bytes() == first
 
 
 def test_one_model_can_be_synced_alone(jetfleet, bench, host):

@@ -174,7 +174,9 @@ def test_every_kind_of_model_and_every_option_comes_back_through_git(bench, onnx
     with fresh_lab(tmp_path / "fresh") as lab:
         apply_lab_file(lab, clone / "lab.toml")
         assert {model.name: model for model in lab.store.models.all()} == models
-        assert [*map(recipe, lab.store.models.all())] == [*map(recipe, models.values())]
+        assert [recipe(each.resolve()) for each in lab.store.models.all()] == [
+            recipe(each.resolve()) for each in models.values()
+        ]
         assert lab.store.lab_id == bench.store.lab_id
         assert proposal(lab.store).code == proposal(bench.store).code
         assert apply_lab_file(lab, clone / "lab.toml").changes == []
