@@ -92,7 +92,8 @@ def follow(job_id: str, offsets: List[int], known_phase: str, wait: float) -> Tu
     status["runner_stderr"] = (stderr or "")[-_REPORTED_STDERR:]
     status["has_restarted"] = job["boot"] != boot_id() if job.get("boot") else None
     status["ends_at_logout"] = job.get("ends_at_logout", False)
-    status["undone"] = read_json(job_path(job_id, UNDONE)) if is_over else None
+    undone = read_json(job_path(job_id, UNDONE)) if is_over else None
+    status["undone"] = undone and {name: undone[name] for name in ("failure", "error")}
     status["is_unverified"] = has_file(job_id, UNVERIFIED)
     status["has_verdict"] = has_file(job_id, "verdict.json")
     return dict(status, was_paused=has_file(job_id, "paused")), b"".join(chunks)

@@ -176,6 +176,8 @@ def _follow(
         if phase == "running" and build.state != phase:
             lab.store.builds.update(build.id, state=phase, started_at=time.time())
         return phase, new_bytes < _CAUGHT_UP_BYTES
-    if not new_bytes:
-        finish_build(lab, build, status, may_restart or is_waiting)
-    return phase, not new_bytes
+    if new_bytes:
+        # There may be more. With no known phase, the next request does not wait for news that cannot come.
+        return "", False
+    finish_build(lab, build, status, may_restart or is_waiting)
+    return phase, True

@@ -52,3 +52,5 @@ def wait_for_job(
         phase = status["phase"]
         if (phase in _FINAL_PHASES and not new_bytes) or (phase == "queued" and time.monotonic() >= deadline):
             return status
+        # A job that has ended writes nothing more, so the next request must not wait for it.
+        phase = "" if phase in _FINAL_PHASES else phase
