@@ -7,7 +7,6 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from jetfleet.api.session import Boards, FilePath, OneModel, Session, local_path
-from jetfleet.errors import InputError
 
 if TYPE_CHECKING:
     from jetfleet.api.records.models import AssignmentInfo
@@ -35,24 +34,23 @@ class AssignmentMethods(Session):
         from jetfleet.fleet.events import Notice
         from jetfleet.fleet.models.add_remove import Attachments, add_model
         from jetfleet.fleet.models.assignments import assign
+        from jetfleet.fleet.models.companions import shared_companion_notes
+        from jetfleet.fleet.models.new_version import check_may_add_calibration
         from jetfleet.models.code import typed_code
-        from jetfleet.models.version import VersionState
 
         store, name, names = self.store, self._model(model).name, self._names(boards)
         options = option_values(options)
         change = partial(assign, store, name, names, engine_path, options, reset_options)
         if calibration:
-            if canary := store.models.find(name, VersionState.CANARY):
-                raise InputError(
-                    f"A calibration makes a new version of {name}, which would end its canary, version "
-                    f"{canary.number}. Promote or revert the canary first."
-                )
+            check_may_add_calibration(store, name)
             attachments = Attachments(calibration=local_path(calibration))
             added = add_model(store, None, name, {}, attachments, assign_int8=change)
             for text in [added.summary, *added.notes] if added.is_new else []:
                 self._deliver(Notice(text))
         else:
             change()
+            for text in shared_companion_notes(store, store.models.named(name)):
+                self._deliver(Notice(text))
         store.code_approvals.add(typed_code(options))
         return self.assignments(name)
 

@@ -82,9 +82,9 @@ class ModelMethods(AssignmentMethods, VersionMethods):
         if trtexec is not None:
             from jetfleet.fleet.models.from_trtexec import with_trtexec_command
 
-            has_model = self.store.models.find(name.strip()) is not None
+            stored = self.store.models.find(name.strip())
             file, options, attachments, notes = with_trtexec_command(
-                trtexec, file, options, attachments, has_model
+                trtexec, file, options, attachments, stored.files[0].name if stored else None
             )
         for is_given, flag, keyword in (
             (reset_to_config, "--reset-to-config", "reset_to_config=True"),

@@ -36,6 +36,9 @@ class Rejection:
     companions_key: str | None
     # It applies to the boards with this module and stack. None means the whole version, on every board.
     platform: str | None
+    # Whether the version is bad on those boards with any options of an assignment, and not only with
+    # `recipe`.
+    with_any_options: bool = False
     board_id: str | None = None
     board: str | None = None
     # The application's command that failed.
@@ -48,14 +51,16 @@ class Rejection:
 
     def is_of(self, version: ModelVersion) -> bool:
         """Returns whether it is about this version, on whichever boards."""
-        return self.version_key == version_key(version) and self._has_companions_of(version)
+        # A later version may differ only on other boards, as it does with a calibration for some of them.
+        has_engine = self.grounds != Grounds.REVERT and self.recipe == recipe(version.resolve())
+        return (has_engine or self.version_key == version_key(version)) and self._has_companions_of(version)
 
     def applies_to(self, model: ModelVersion, board: Board, key: str) -> bool:
         """Returns whether the board must not get this version. `key` is that of its engine on the board."""
-        if self.platform is None:
-            return self.is_of(model)
-        is_in_scope = self.platform == platform_of(key) or self.is_from(board)
-        return is_in_scope and key.startswith(f"{self.recipe}-") and self._has_companions_of(model)
+        if not (self.platform in (None, platform_of(key)) or self.is_from(board)):
+            return False
+        is_whole_version = self.platform is None or self.with_any_options
+        return self.is_of(model) and (is_whole_version or key.startswith(f"{self.recipe}-"))
 
     def _has_companions_of(self, version: ModelVersion) -> bool:
         return self.companions_key in (None, companions_key(version))
@@ -68,6 +73,7 @@ def new_rejection(
     board: Board | None = None,
     with_any_companions: bool = False,
     is_everywhere: bool = False,
+    with_any_options: bool = False,
 ) -> Rejection:
     return Rejection(
         id=str(uuid.uuid4()),
@@ -78,6 +84,7 @@ def new_rejection(
         recipe=recipe(bad.resolve()),
         companions_key=None if with_any_companions else companions_key(bad),
         platform=None if is_everywhere or not board else platform_of(engine_key(bad.resolve(), board.host)),
+        with_any_options=with_any_options,
         board_id=board.id if board else None,
         board=board.name if board else None,
     )

@@ -138,9 +138,13 @@ class VersionChoices:
             instead = wanted[1]
         else:
             instead = self._last_good(wanted[0], board, working, install)
-        if first.platform is None and instead.model is not wanted[0].model:
-            # The version is what is bad, so the board's options of today still apply.
-            instead = self.fit(instead.model.stored, self.options_on(current.name, board))
+        if first.recipe != wanted[0].recipe and instead.model is not wanted[0].model:
+            # These options are not those that the version was rejected with, so they apply to its stand-in.
+            refitted = self.fit(instead.model.stored, self.options_on(current.name, board))
+            is_usable = not (
+                refitted.problem or refitted.model.timing_only or self.rejection_of(refitted, board)
+            )
+            instead = refitted if is_usable else instead
         return replace(instead, skipped=wanted[0].model, rejection=first)
 
     def _if_working(self, engine: EngineFile | None, board: Board) -> EngineFile | None:

@@ -135,13 +135,13 @@ class VersionInfo:
     boards: list[str]
     # The boards and @tags that a canary is for.
     only: list[str]
-    # Why it is rejected, everywhere or on some boards. One sentence for each rejection.
+    # Why it is rejected, everywhere or on some boards.
     rejections: list[str]
     internal: PastVersion = field(repr=False)
 
     @classmethod
     def of(cls, past: PastVersion, boards: list[str], every_board: Iterable[Board]) -> Self:
-        from jetfleet.planning.version_texts import rejected_text
+        from jetfleet.planning.version_texts import rejected_texts
 
         names = {board.id: board.name for board in every_board}
         only = [
@@ -149,7 +149,7 @@ class VersionInfo:
             for each in past.model.canary_targets
             if past.model.state == "canary" and (each in names or each.startswith("@"))
         ]
-        reasons = [*dict.fromkeys(rejected_text(past.model, each) for each in past.rejections)]
+        reasons = rejected_texts(past.model, past.rejections)
         return cls(
             past.model.number,
             past.state,

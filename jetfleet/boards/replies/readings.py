@@ -68,6 +68,7 @@ class RejectionRecord(TypedDict):
     recipe: Name
     companions_key: Name | None
     platform: Name | None
+    with_any_options: bool
     board_id: Name | None
     board: Name | None
     failure: FailedCommand | None

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from jetfleet.api.records.lists import EngineStatus, SyncPreview
 from jetfleet.boards.board import Board
+from jetfleet.builders.rejection import Rejection
 from jetfleet.cli.output.console import (
     NO_ASSIGNMENTS,
     show,
@@ -20,10 +21,11 @@ from jetfleet.messages.plan import (
     plan_text,
     step_text,
     step_time_text,
-    version_detail,
 )
+from jetfleet.models.version import ModelVersion
 from jetfleet.planning.engine_status import Cell
 from jetfleet.planning.plan import Plan
+from jetfleet.planning.version_texts import promote_text, rejected_texts
 from jetfleet.text import natural_order
 
 # With more boards or models than this, a table is turned around or summarised.
@@ -47,8 +49,14 @@ def report_grid(status: EngineStatus, as_json: bool) -> None:
 
 def show_rejections(cells: Iterable[Cell]) -> None:
     """Says which versions the boards do not get, and why."""
-    skipping = (cell for cell in cells if cell.choice and cell.skipped and not cell.choice.is_refused)
-    show_warnings(*dict.fromkeys(filter(None, map(version_detail, skipping))))
+    found: dict[tuple[str, int], tuple[ModelVersion, list[Rejection]]] = {}
+    for cell in cells:
+        if cell.choice and cell.skipped and cell.rejection and not cell.choice.is_refused:
+            found.setdefault((cell.skipped.name, cell.skipped.number), (cell.skipped, []))[1].append(
+                cell.rejection
+            )
+    for version, rejections in found.values():
+        show_warnings(" ".join([*rejected_texts(version, rejections), promote_text(version)]))
 
 
 def report_preview(planned: SyncPreview, as_json: bool) -> None:

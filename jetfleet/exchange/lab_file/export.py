@@ -12,7 +12,9 @@ from jetfleet.errors import InputError
 from jetfleet.exchange.lab_file.export_files import ExportedFiles
 from jetfleet.exchange.lab_file.overwrites import overwritten
 from jetfleet.exchange.lab_file.schema import ARCHIVES, CHOICE_KEYS, local_path, read_lab_file, usual_board_id
+from jetfleet.fleet.models.add_remove import asks_for_int8
 from jetfleet.fleet.setup.edit import setup_file
+from jetfleet.models.assigned import with_options
 from jetfleet.models.option_rules import inherited_options
 from jetfleet.models.options import OPTIONS
 from jetfleet.models.version import ModelVersion, Role
@@ -74,9 +76,11 @@ def _tables(store: Store, path: Path, earlier: _Values, copies: ExportedFiles) -
             return dict(sorted(own.items()))
 
         def model(current: ModelVersion) -> _Values:
-            earlier = before("models", current.name)
+            earlier, canary = before("models", current.name), canaries.get(current.name)
+            if not asks_for_int8(each.options for each in assigned(current.name).values()):
+                # A file that has a calibration and no INT8 could not be applied.
+                current, canary = with_options(current, {}), canary and with_options(canary, {})
             values = _version(current, current.name, earlier, copies)
-            canary = canaries.get(current.name)
             tried = _canary(canary, values, earlier, names, copies) if canary else {}
             return (
                 values | _assignments(assigned(current.name), earlier) | ({"canary": tried} if tried else {})

@@ -11,8 +11,10 @@ from jetfleet.exchange.lab_file.toml_reader import Table
 from jetfleet.fleet.lab import Lab
 from jetfleet.fleet.models.add_remove import check_removable, version_notes
 from jetfleet.fleet.models.assignments import change_assignments, check_assignments_fit
+from jetfleet.fleet.models.board_fit import findings_by_board
 from jetfleet.fleet.models.interface_changes import NewInterfaceError
 from jetfleet.fleet.models.new_version import Release, save_version
+from jetfleet.messages.boards_and_builds import findings_texts
 from jetfleet.models.option_rules import changes_between
 from jetfleet.models.option_words import options_text
 from jetfleet.models.version import ModelVersion, VersionState
@@ -66,9 +68,14 @@ class ModelMerge:
                 if extras := [each for each in kept if each.model == name]:
                     store.assignments.replace(name, [], extras)
                     check_assignments_fit(store, store.models.named(name))
-        merge.applied.changes += [
-            self._assignment_text(each) for each in store.assignments.all() if each not in before
-        ]
+        after = store.assignments.all()
+        changed = [each for each in after if each not in before]
+        merge.applied.changes += map(self._assignment_text, changed)
+        for name in dict.fromkeys(each.model for each in changed if each.options):
+            targets = {each.target for each in changed if each.model == name}
+            boards = (board for board in store.boards.all() if targets.intersection(board.targets))
+            findings = findings_by_board(store.models.named(name), boards, after)
+            merge.applied.notes += [f"{name}: {text}" for text, _ in findings_texts(findings)]
 
     def _assignments_of(self, entry: ModelEntry) -> list[Assignment]:
         return [

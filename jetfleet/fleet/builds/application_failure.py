@@ -14,8 +14,10 @@ from jetfleet.diagnosis.logs.levels import Level, LogLine
 from jetfleet.diagnosis.root_cause import diagnose_failure
 from jetfleet.diagnosis.rules import load_rules
 from jetfleet.messages.boards_and_builds import join_sentences
+from jetfleet.models.version import ModelVersion
 from jetfleet.planning.application import failure_text
-from jetfleet.text import command_text, printable
+from jetfleet.planning.version_texts import promote_command
+from jetfleet.text import printable
 
 # The runner writes this remark before the application's log.
 _LOG_FOLLOWS = "The application has failed."
@@ -25,7 +27,9 @@ _OF_SYSTEMD = re.compile(r"\S+\.service: |(Started|Starting|Stopped|Stopping|Fai
 _PROCESS_ENDED = ": Main process exited"
 
 
-def undone_fields(build: Build, board: Board, undone: Undone, still_down: str | None) -> dict[str, Any]:
+def undone_fields(
+    build: Build, model: ModelVersion, board: Board, undone: Undone, still_down: str | None
+) -> dict[str, Any]:
     """Returns the detail and the fix of a build whose install the board has undone."""
     version = build.engine_version
     subject = f"version {version} of {build.model}" if version else f"the earlier engine of {build.model}"
@@ -37,8 +41,7 @@ def undone_fields(build: Build, board: Board, undone: Undone, still_down: str | 
         )
     else:
         outcome = "The engine that it had before is back, and the application is running again."
-    again = command_text("model", "promote", build.model, "--version", str(build.model_version))
-    fix = f"Add a corrected version. To try this one again, run {again} and sync."
+    fix = f"Add a corrected version. To try this one again, run {promote_command(model)} and sync."
     return {
         "detail": f"{opening} {outcome}",
         "fix": "Choose another version." if build.request.is_rollback else fix,

@@ -130,7 +130,7 @@ def _leave_to_sync(lab: Lab, build: Build) -> None:
 
 def _needs_restart_to_finish(lab: Lab, build: Build, status: JobStatus) -> bool:
     """Returns whether the job's engine may be installed only together with a check of the application."""
-    has_engine = status["phase"] == "ended" and status["result"] and status["result"]["product"]
+    has_engine = status["result"] and status["result"]["product"]
     is_open = has_engine and not (status["has_verdict"] or build.trial or build.cancel_requested)
     return bool(is_open) and has_health_command(lab, build.board_id)
 

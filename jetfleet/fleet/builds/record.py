@@ -121,7 +121,9 @@ def _application_fields(
         values |= {"state": "failed", "cause": APPLICATION_FAILED, "recurs": Recurrence.NEVER}
         if undone and not undone["error"]:
             values |= {"application": UNDONE, "restart_needed": False}
-            values |= undone_fields(build, board, undone, application.problem)
+            values |= undone_fields(
+                build, lab.store.models.of_build(build), board, undone, application.problem
+            )
         else:
             stuck = undone and f"The earlier engine could not be put back: {undone['error']}."
             detail = join_sentences(application.problem, stuck or None, verdict.detail)

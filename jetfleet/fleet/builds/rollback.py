@@ -1,9 +1,10 @@
 """Rolls a board back to an earlier engine. The engine is tested again before it is installed."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from jetfleet.builders.build_record import Build, Request, Run
-from jetfleet.builders.cache_keys import recipe
+from jetfleet.builders.cache_keys import companions_key, recipe, version_key
 from jetfleet.builders.rejection import Grounds, Rejection, new_rejection
 from jetfleet.errors import BoardError
 from jetfleet.fleet.builds.earlier_engines import EarlierEngine, WayBack
@@ -11,18 +12,25 @@ from jetfleet.fleet.builds.validate import validate_engine, validate_model
 from jetfleet.fleet.files.engine_cache import fetch
 from jetfleet.fleet.lab import Lab
 from jetfleet.messages.runs import rollback_title
+from jetfleet.models.assigned import with_options
 from jetfleet.text import command_text
 
 
 def already_back(ways: Sequence[WayBack], version: int | None) -> list[WayBack]:
     """Returns the boards that a rollback of all these boards leaves as they are.
 
-    They have the version that was asked for, or they went back earlier than the others.
+    They have the version that was asked for, or an earlier one than others among these boards.
     """
     if version is not None:
         return [way for way in ways if way.installed and way.installed.number == version]
-    newest = max((way.position for way in ways), default=0)
-    return [way for way in ways if way.is_held_back and way.position < newest]
+    # A board with no engine of this lab has no version to compare, but it has not been rolled back either.
+    newest = max((way.position for way in ways if way.installed), default=0)
+    furthest = max((way.position for way in ways), default=0)
+    return [
+        way
+        for way in ways
+        if way.position < (furthest if way.is_held_back else newest if way.installed else 0)
+    ]
 
 
 def record_rollback(
@@ -36,6 +44,11 @@ def record_rollback(
     """Adds a build that installs an earlier engine: that of `version`, that of the hash, or the default."""
     earlier, board = _chosen(way, hash_start.lower(), version), way.board
     model = earlier.model or way.wanted
+    if version not in (None, model.number):
+        # Both versions have this engine, and the build names the one that was asked for.
+        model = with_options(lab.store.models.named(model.name, version), model.own_options)
+        source = replace(earlier.source, model_version=version) if earlier.source else None
+        earlier = replace(earlier, model=model, source=source)
     run = run or Run(rollback_title([model.name]))
     rejects = _rejections(way, earlier, lab.store.database.now())
     request = Request(way.path, take_over, source=earlier.source, is_rollback=True, run=run, rejects=rejects)
@@ -76,9 +89,16 @@ def _chosen(way: WayBack, hash_start: str, version: int | None) -> EarlierEngine
 
 def _rejections(way: WayBack, earlier: EarlierEngine, now: float) -> list[Rejection]:
     """Rejects all that the rollback passes over, so that no sync puts it on the board or its twins."""
-    restored = recipe(earlier.model.resolve()) if earlier.model else None
-    return [
-        # If only the companion files differ, the engine itself is not what is bad.
-        new_rejection(Grounds.ROLLBACK, bad, now, way.board, recipe(bad.resolve()) != restored)
-        for bad in way.passed_over(earlier)
-    ]
+    good, rejections = earlier.model, []
+    for bad in way.passed_over(earlier):
+        # Only what differs from the restored engine is bad: the model, its companion files, or the options.
+        has_other_engine = not good or recipe(bad.resolve()) != recipe(good.resolve())
+        has_other_model = not good or version_key(bad) != version_key(good)
+        has_other_files = not good or companions_key(bad) != companions_key(good)
+        rejection = new_rejection(
+            *(Grounds.ROLLBACK, bad, now, way.board),
+            with_any_companions=has_other_engine and (has_other_model or not has_other_files),
+            with_any_options=has_other_model or has_other_files,
+        )
+        rejections.append(rejection)
+    return rejections

@@ -13,7 +13,7 @@ from jetfleet.errors import InputError
 from jetfleet.fleet.losses import Contents, losses_between
 from jetfleet.fleet.model_keys import ModelKeys
 from jetfleet.fleet.models.calibration import cache_notes, check_cache_names, with_builder_for_cache
-from jetfleet.fleet.models.companions import check_labels, store_companions
+from jetfleet.fleet.models.companions import check_labels, shared_companion_notes, store_companions
 from jetfleet.fleet.models.layer_names import layer_name_notes
 from jetfleet.fleet.models.mean_image import mean_image_path, store_mean_image
 from jetfleet.fleet.models.new_version import (
@@ -154,7 +154,7 @@ def _described(store: Store, saved: Saved, earlier: ModelVersion | None) -> Adde
     version, notes = saved.version, [*saved.notes]
     if saved.is_new:
         notes += version_notes(version, earlier) + cache_notes(store.blobs, version, earlier)
-        notes += layer_name_notes(store.blobs, version)
+        notes += layer_name_notes(store.blobs, version) + shared_companion_notes(store, version)
     notes += filter(None, [unassigned_canary_note(store, version)])
     places = [
         each if each.startswith("@") else store.boards.get(each).name for each in version.canary_targets

@@ -3,11 +3,15 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from posixpath import dirname
 
 from jetfleet.errors import InputError
 from jetfleet.models.formats.deepstream import NvinferConfig
 from jetfleet.models.version import ModelFile, ModelVersion, Role
+from jetfleet.planning.assignments import paths_by_board
 from jetfleet.store.files.blobs import Blobs
+from jetfleet.store.store import Store
+from jetfleet.text import listed
 
 
 def store_companions(blobs: Blobs, paths: Sequence[Path]) -> list[ModelFile]:
@@ -33,6 +37,35 @@ def check_labels(blobs: Blobs, version: ModelVersion, config: NvinferConfig | No
         model_file = blobs.path(version.files[0].sha256)
         if problem := companion_label_problem(companions, config, version.network, model_file):
             raise InputError(problem)
+
+
+def shared_companion_notes(store: Store, version: ModelVersion) -> list[str]:
+    """Warns if another model has a companion file with the same name, in the same folder of some board."""
+    names = dict(version.contents_as(Role.COMPANION))
+    rivals = [
+        other
+        for other in (store.models.all() if names else [])
+        if other.name != version.name and names.keys() & dict(other.contents_as(Role.COMPANION))
+    ]
+    if not rivals:
+        return []
+    boards = store.boards.all()
+    paths, notes = paths_by_board(boards, [version, *rivals], store.assignments.all()), []
+    for other in rivals:
+        folders = ((board, [paths[board.id].get(each.name) for each in (version, other)]) for board in boards)
+        shared = [
+            board.name
+            for board, (ours, theirs) in folders
+            if ours and theirs and dirname(ours) == dirname(theirs)
+        ]
+        name = min(names.keys() & dict(other.contents_as(Role.COMPANION)))
+        if shared:
+            notes.append(
+                f"On {listed(shared)}, {version.name} and {other.name} both have {name} in one folder. "
+                "Neither can be installed or rolled back with other content in that file. Rename it, or "
+                "put one engine in another folder."
+            )
+    return notes
 
 
 def _architecture(path: Path) -> str | None:

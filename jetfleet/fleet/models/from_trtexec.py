@@ -15,12 +15,12 @@ _File = str | os.PathLike[str] | None
 
 
 def with_trtexec_command(
-    text: str, file: _File, options: Mapping[str, Any], attachments: Attachments, has_model: bool
+    text: str, file: _File, options: Mapping[str, Any], attachments: Attachments, stored_name: str | None
 ) -> tuple[_File, dict[str, Any], Attachments, list[str]]:
     """Returns the model file, the options, the attachments, and notes about what was not taken.
 
     What the user gives wins. The command's files are used if this computer has them, because the command may
-    be from a board. `has_model` says that the lab has the model already, so that its file may be left out.
+    be from a board. `stored_name` is the name of the file that the lab has for this model, if it has one.
     """
     if file is not None and is_config(Path(file)):
         raise InputError(
@@ -38,7 +38,7 @@ def with_trtexec_command(
 
     if file is None and command.model:
         file = Path(os.path.expanduser(command.model))
-        if has_model and not file.exists():
+        if file.name == stored_name and not file.exists():
             notes.append(f"{command.model} is not on this computer, so the model keeps the file that it has.")
             file = None
         elif not file.exists():

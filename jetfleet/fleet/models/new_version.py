@@ -11,7 +11,8 @@ from jetfleet.models.option_kinds import option_text
 from jetfleet.models.option_rules import changes_between
 from jetfleet.models.version import ModelVersion, VersionState
 from jetfleet.planning.assignments import assigned_paths, is_canary_on
-from jetfleet.planning.version_texts import rejected_text
+from jetfleet.planning.version_choice import rejected_everywhere
+from jetfleet.planning.version_texts import promote_command, rejected_text
 from jetfleet.store.store import Store
 from jetfleet.text import command_text, listed
 
@@ -37,6 +38,20 @@ class Saved:
 def version_to_follow(store: Store, name: str, release: Release) -> ModelVersion | None:
     """Returns the version that a new one inherits from. A canary follows the canary before it."""
     return (store.models.find(name, VersionState.CANARY) if release.only else None) or store.models.find(name)
+
+
+def check_may_add_calibration(store: Store, name: str) -> None:
+    """Raises if the version that an assignment's calibration makes would change more than is expected."""
+    opening, current = f"A calibration makes a new version of {name}, which would", store.models.named(name)
+    if canary := store.models.find(name, VersionState.CANARY):
+        raise InputError(
+            f"{opening} end its canary, version {canary.number}. Promote or revert the canary first."
+        )
+    if rejected_everywhere(current, store.rejections.in_force(name)):
+        raise InputError(
+            f"{opening} have the files of the rejected version {current.number}. First add a corrected "
+            f"version, or run {command_text('model', 'revert', name)}."
+        )
 
 
 def save_version(store: Store, version: ModelVersion, given: Mapping[str, Any], release: Release) -> Saved:
@@ -131,7 +146,7 @@ def _rejection_notes(store: Store, version: ModelVersion) -> list[str]:
     if not rejections:
         return []
     widest = min(rejections, key=lambda each: each.platform is not None)
-    again = command_text("model", "promote", version.name, "--version", str(version.number))
+    again = promote_command(version)
     return [
         f"{rejected_text(version, widest)} Adding the same files does not change that. To try it again, run "
         f"{again}."

@@ -10,7 +10,7 @@ from jetfleet.errors import InputError
 from jetfleet.fleet.models.assignments import check_assignments_fit
 from jetfleet.models.assigned import with_options
 from jetfleet.models.version import ModelVersion, VersionState
-from jetfleet.planning.assignments import assigned_options, is_canary_on
+from jetfleet.planning.assignments import assigned_options, is_canary_on, with_assigned_variants
 from jetfleet.planning.version_choice import content_key, rejected_everywhere, versions_before
 from jetfleet.planning.version_texts import misfit_text
 from jetfleet.store.store import Store
@@ -57,7 +57,8 @@ def promote(store: Store, name: str, number: int | None) -> VersionChange:
         version = (canary or current) if number is None else store.models.named(name, number)
         was_rejected = _make_current(store, version, current)
     if version.number != current.number:
-        return _change(version, f"Version {version.number} of {name} is now current.")
+        lifted = " It is no longer rejected, and goes to every board." if was_rejected else ""
+        return _change(version, f"Version {version.number} of {name} is now current.{lifted}")
     if was_rejected:
         return _change(version, f"Version {version.number} of {name} is current, and is no longer rejected.")
     if number is None:
@@ -117,7 +118,8 @@ def _make_current(store: Store, version: ModelVersion, current: ModelVersion) ->
     if version.number != current.number:
         check_assignments_fit(store, version)
         store.models.set_state(version, VersionState.CURRENT)
-    return bool(store.rejections.lift(version.name, lambda each: each.is_of(version)))
+    variants = with_assigned_variants([version], store.assignments.all())
+    return bool(store.rejections.lift(version.name, lambda each: any(map(each.is_of, variants))))
 
 
 def _last_good_before(store: Store, current: ModelVersion) -> ModelVersion:

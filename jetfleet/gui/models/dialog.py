@@ -142,7 +142,7 @@ class ModelDialog(ScrollingDialog):
     def _ask_for_command(self) -> None:
         source = self._source
         file = source.path if source and not source.is_stored else None
-        dialog = TrtexecDialog(self.bridge, self, file, has_model=self._stored is not None)
+        dialog = TrtexecDialog(self.bridge, self, file, self._stored.files[0].name if self._stored else None)
         dialog.read.connect(self._take_command)
         dialog.show()
 

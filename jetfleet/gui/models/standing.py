@@ -23,6 +23,8 @@ def standing_of(cells: Sequence[Cell]) -> Standing:
     # The engines of a board that cannot be reached may be gone, so they do not count as ready.
     states = Counter([cell.state for cell in cells if cell.board.state == "online"])
     text = f"{states[CellState.READY]} of {len(cells)} ready"
+    if behind := sum(cell.skipped is not None and cell.is_in_place for cell in cells):
+        text += f", {behind} on an earlier version"
     if states[CellState.FAILED]:
         tone = Tone.BAD
     elif states[CellState.BUILDING] or states[CellState.QUEUED]:

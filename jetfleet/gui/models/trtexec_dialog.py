@@ -39,10 +39,10 @@ class TrtexecDialog(SizedDialog):
     # It carries the `Pasted`.
     read = Signal(object)
 
-    def __init__(self, bridge: Bridge, parent: QWidget, file: Path | None, has_model: bool) -> None:
-        """`file` is the model that the user has chosen. `has_model` says that the lab has stored one."""
+    def __init__(self, bridge: Bridge, parent: QWidget, file: Path | None, stored_name: str | None) -> None:
+        """`file` is the model that the user has chosen. `stored_name` is that of the lab's file."""
         super().__init__(bridge, parent, "content_dialog", "From a trtexec command")
-        self._file, self._has_model = file, has_model
+        self._file, self._stored_name = file, stored_name
         self.command = QPlainTextEdit(placeholderText=_EXAMPLE, tabChangesFocus=True)
         self.command.setAccessibleName("The trtexec command")
         self.command.setFont(fixed_font())
@@ -58,11 +58,11 @@ class TrtexecDialog(SizedDialog):
         super().show_message(for_window(text), tone)
 
     def _read(self) -> None:
-        text, chosen, has_model = self.command.toPlainText(), self._file, self._has_model
+        text, chosen, stored_name = self.command.toPlainText(), self._file, self._stored_name
 
         def read() -> Pasted:
             file, options, attachments, notes = with_trtexec_command(
-                text, chosen, {}, Attachments(), has_model
+                text, chosen, {}, Attachments(), stored_name
             )
             return Pasted(str(file) if file and not chosen else None, options, attachments, notes)
 

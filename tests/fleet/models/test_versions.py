@@ -8,6 +8,7 @@ import pytest
 import jetfleet as package
 from jetfleet import InputError, Login, NewInterfaceError
 from jetfleet.builders.cache_keys import recipe
+from jetfleet.builders.rejection import Grounds, new_rejection
 from jetfleet.demo.profiles import XAVIER_NX
 from tests.support.bench import summary
 from tests.support.onnx_texts import write_onnx
@@ -65,6 +66,9 @@ def test_a_canary_lasts_through_any_sync_until_it_is_promoted_or_reverted(bench,
     api.export_lab(canary_file := tmp_path / "canary/lab.toml")
     assert ci_job(bench, tmp_path, old_file) == ci_job(bench, tmp_path, canary_file, "ci 2") == []
 
+    both = api.rollback("net", ["n0", "n1"])
+    assert [(build.board, build.engine_version) for build in both] == [("n0", 1)] and not bench.sync().builds
+    api.build("net", "n0")
     api.revert("net")
     assert summary(bench.sync()) == [("n0", "net", "reused", "ready")]
     assert versions(api) == {2: ("rejected", []), 1: ("current", ["n0", "n1"])}
@@ -89,8 +93,12 @@ def test_a_rolled_back_engine_returns_only_at_the_users_word(bench, host, make_h
     assert not bench.sync().builds and ci_job(bench, tmp_path, lab_file) == []
     assert host.engine("net").read_bytes() == twin.engine("net").read_bytes() == first
 
+    api.assign("net", "n0", workspace_mb=256)
+    assert [(build.board, build.model_version) for build in bench.sync().builds] == [("n0", 1)]
+
     api.promote("net")
     assert len(bench.sync().builds) == 2 and twin.engine("net").read_bytes() != first
+    api.export_lab(lab_file, confirm=True)
     assert ci_job(bench, tmp_path, lab_file, "ci 2") == []
 
 
@@ -195,6 +203,9 @@ def test_a_trtexec_command_gives_the_file_and_the_options(api, onnx_file):
     added = api.add_model(name="other", trtexec=command, batch=2)
     assert (added.precision, added.workspace_mb, added.batch) == ("fp32", 512, 2)
     assert added.engine_path == "/opt/a.engine" and "--exportTimes" in added.notes[0]
+    assert "keeps the file" in api.add_model(name="other", trtexec="trtexec --onnx=/board/net.onnx").notes[0]
+    with pytest.raises(InputError, match="not on this computer"):
+        api.add_model(name="other", trtexec="trtexec --onnx=typo.onnx")
 
 
 LAB_FILE = """
@@ -270,6 +281,33 @@ def test_int8_on_some_boards_leaves_the_engines_of_the_others_alone(api, tmp_pat
     api.assign("net", "xavier", precision="int8", calibration=calibration)
     first, *_, second = api.store.models.versions("net")
     assert second.has_calibration and recipe(first.resolve()) == recipe(second.resolve())
+
+
+def test_a_calibration_for_other_boards_does_not_bring_a_rejected_engine_back(api, tmp_path, onnx_file):
+    (tmp_path / "lab.toml").write_text(LAB_FILE.partition("[models.net]")[0])
+    api.apply_lab_file(tmp_path / "lab.toml")
+    np.save(calibration := tmp_path / "calibration.npy", np.zeros((2, 3, 224, 224), np.float32))
+    api.assign("net", "xavier", precision="int8", calibration=calibration)
+    bad = api.add_model(onnx_file(seed=1), name="net").internal
+    nano = api.store.boards.named("nano")
+    api.store.rejections.add([new_rejection(Grounds.APPLICATION, bad, 0, nano, is_everywhere=True)])
+    np.save(calibration, np.ones((2, 3, 224, 224), np.float32))
+    with pytest.raises(InputError, match="have the files of the rejected version 3"):
+        api.assign("net", "xavier", calibration=calibration)
+    api.add_model(name="net", calibration=calibration)
+    assert [state for state, _ in versions(api).values()] == ["rejected", "rejected", "current", "earlier"]
+
+
+def test_two_models_with_one_companion_name_in_a_folder_get_a_warning(api, tmp_path, onnx_file):
+    (tmp_path / "lab.toml").write_text(LAB_FILE.partition("[models.net]")[0])
+    api.apply_lab_file(tmp_path / "lab.toml")
+    (labels := tmp_path / "labels.txt").write_text("cat")
+    api.assign(api.add_model(onnx_file(seed=1), name="other", companions=labels), "nano")
+    api.assign("net", ["nano", "xavier"])
+    assert (
+        "On nano, net and other both have labels.txt"
+        in api.add_model(name="net", companions=labels).notes[-1]
+    )
 
 
 def test_two_models_share_a_path_unless_they_share_a_board(api, tmp_path, onnx_file):

@@ -66,4 +66,5 @@ def _rejection_by(build: Any, request: dict[str, Any]) -> dict[str, Any] | None:
         "recipe": recipe,
         "companions_key": None,
         "platform": platform,
+        "with_any_options": True,
     }
