@@ -71,7 +71,9 @@ def damage_cache(round_, board, dice):
 
 def damage_desktop_notes(round_, board, dice):
     data = round_.rig.data
-    return _damage_one(round_, [*data.glob("builds/*/report.json"), *data.glob("scratch/**/*")], dice)
+    # ONNX Runtime reads the model through a hard link to the lab's own copy, which another fault damages.
+    scratch = [path for path in data.glob("scratch/**/*") if path.parent.name != "model"]
+    return _damage_one(round_, [*data.glob("builds/*/report.json"), *scratch], dice)
 
 
 def damage_mirror(round_, board, dice):

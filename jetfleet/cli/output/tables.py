@@ -134,9 +134,10 @@ def show_outcomes(store: Store, builds: Sequence[Build]) -> None:
         ).append(build)
     for first, *others in alike.values():
         show_outcome(store, first)
-        if others:
-            names = listed([f"{each.model} on {each.board}" for each in others])
-            show_message(f"This also applies to {names}.", "red")
+        # A sync may have tried the same engine twice.
+        _, *places = dict.fromkeys(f"{each.model} on {each.board}" for each in [first, *others])
+        if places:
+            show_message(f"This also applies to {listed(places)}.", "red")
 
 
 def show_interruptions(builds: "BuildList") -> None:

@@ -170,11 +170,9 @@ class AssignDialog(FormDialog):
     def _calibration_notes(self, draft: AssignmentDraft) -> list[str]:
         if not (draft.calibration and draft.int8_assignments):
             return []
-        canary = stored_canary(self._snapshot, draft.model.name)
-        ending = f", and ends the canary, version {canary.number}" if canary else ""
-        return [
-            f"Saving {draft.calibration.name} as the calibration makes a new version of the model{ending}."
-        ]
+        if stored_canary(self._snapshot, draft.model.name):
+            return ["A calibration makes a new version of the model. Promote or revert its canary first."]
+        return [f"Saving {draft.calibration.name} as the calibration makes a new version of the model."]
 
     def _draft(self) -> AssignmentDraft:
         table, model = self.ui.targets, self._snapshot.models[self.ui.model.currentIndex()]
