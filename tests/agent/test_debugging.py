@@ -1,12 +1,16 @@
 """What the app's log says about a board, and how a bug in the agent or the runner is reported."""
 
 import logging
+import subprocess
+import sys
 from importlib.resources import files
 
 import pytest
 
 from jetfleet.agent import loader
+from jetfleet.agent.loader import python_arguments
 from jetfleet.errors import BoardError
+from jetfleet.fleet.jobs.follow import runner_crash
 from jetfleet.ssh.agent import launch, protocol
 from tests.support.sshd import PASSWORD
 
@@ -57,3 +61,11 @@ def test_a_runner_that_crashes_fails_the_build_as_our_bug(bench, host, monkeypat
     build = bench.build(bench.model(), bench.add(host))
     assert build.state == "failed" and "Internal error in jetfleet on nano (KeyError: 'typo')" in build.detail
     assert "in _work" in (host.job(build.id) / "runner.log").read_text() and "in _work" in caplog.text
+
+
+def test_a_runner_that_never_got_its_code_has_not_crashed():
+    ended = subprocess.run(
+        [sys.executable, *python_arguments("runner")], input="", capture_output=True, text=True
+    )
+    assert "Traceback" in ended.stderr
+    assert runner_crash("n0", {"result": None, "runner_stderr": ended.stderr}) is None

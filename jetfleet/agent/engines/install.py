@@ -45,7 +45,7 @@ def check_owner(target: str, known: Dict[str, str], lab: str, take_over: bool) -
 def paths_to_write(job: Dict[str, Any], target: str) -> List[str]:
     """Lists the paths that the job's install may change."""
     record = read_record(target)
-    names = [*job.get("libraries", {}), *record.get("companions", [])]
+    names = [*job.get("libraries", {}), *record.get("companions", job.get("companions_of_any_version", []))]
     names += [name for kept in record["kept"] if job.get("is_rollback") for name in kept.get("libraries", {})]
     return [target, *(_beside(target, name) for name in names)]
 
@@ -70,6 +70,8 @@ def install(
         }
     found = check_owner(target, {}, job["lab"], job["take_over"])
     is_there = bool(found and found["sha256"] == sha256)
+    if found and "sha256" not in old and installer(target, found["sha256"]).get("lab") == job["lab"]:
+        old.update(_companions_of_lost_record(job, target))
     libraries, companions = _libraries_to_install(job, sha256, target, old)
     record: Dict[str, Any] = dict(_new_record(job, libraries, old), sha256=sha256, job=job_id, **companions)
     given_back, deleted = _dropped_companions(target, old, libraries)
@@ -107,6 +109,14 @@ def install(
         record["kept"] = worth_keeping(old["kept"], target, record)
         swap.commit(record)
     return dict(record["verdict"])
+
+
+def _companions_of_lost_record(job: Dict[str, Any], target: str) -> Dict[str, Any]:
+    """Recognises the companion files beside this lab's engine by their hashes, if its record is damaged."""
+    known = job.get("companions_of_any_version", {})
+    found = {name: sha256_if_readable(_beside(target, name)) for name in known}
+    libraries = {name: sha256 for name, sha256 in found.items() if sha256 in known[name]}
+    return {"libraries": libraries, "companions": sorted(libraries)}
 
 
 def _new_record(job: Dict[str, Any], libraries: _Libraries, old: Dict[str, Any]) -> Dict[str, Any]:

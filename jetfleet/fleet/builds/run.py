@@ -101,12 +101,22 @@ def _install_instructions(lab: Lab, build: Build, checked: CheckedBuild) -> dict
         "libraries": checked.libraries,
         "own_libraries": own_library_hashes(lab.store) if checked.libraries else [],
         "companions": [file.name for file in model.files_as(Role.COMPANION)] if model else None,
+        "companions_of_any_version": _companions_of_any_version(lab, build.model),
         "companions_key": companions_key(model) if model else None,
         "canary_of": content_key(store.models.named(build.model)) if is_canary else None,
         "rejects": [*map(asdict, build.request.rejects)],
         "rejects_if_unhealthy": [*map(asdict, if_unhealthy)],
         "may_be_undone": may_be_undone(build, checked.board),
     }
+
+
+def _companions_of_any_version(lab: Lab, model_name: str) -> dict[str, list[str]]:
+    """Returns the hashes that each companion file has had. A board needs them if it has lost its record."""
+    hashes: dict[str, set[str]] = {}
+    for version in lab.store.models.versions(model_name):
+        for name, sha256 in version.contents_as(Role.COMPANION):
+            hashes.setdefault(name, set()).add(sha256)
+    return {name: sorted(each) for name, each in hashes.items()}
 
 
 def _asked_at(lab: Lab, build: Build) -> float:

@@ -14,12 +14,13 @@ if TYPE_CHECKING:
     from jetfleet.ssh.agent.client import AgentClient
 
 _FINAL_PHASES = ("ended", "interrupted", "missing")
-_PYTHON_TRACEBACK = "Traceback (most recent call last):"
+_FRAME_OF_AGENT = 'File "<agent>/'
 
 
 def runner_crash(board_name: str, status: JobStatus) -> BoardError | None:
     """Returns the error to report if a bug ended the job's runner before it had a result."""
-    has_crashed = not status["result"] and _PYTHON_TRACEBACK in status["runner_stderr"]
+    # A runner whose agent was killed before it had sent the code fails too, but outside of that code.
+    has_crashed = not status["result"] and _FRAME_OF_AGENT in status["runner_stderr"]
     return internal_error(board_name, status["runner_stderr"]) if has_crashed else None
 
 

@@ -1,5 +1,6 @@
 """Canaries, promoting and reverting, options for each assignment, and companion files."""
 
+import os
 from functools import partial
 
 import numpy as np
@@ -132,6 +133,19 @@ def test_companion_files_come_and_go_with_their_version(bench, host, tmp_path, j
         pulled["version"] == 1 and (tmp_path / "net.engine").read_bytes() == host.engine("net").read_bytes()
     )
     assert "--overwrite" in jetfleet("pull", "net", "n0", tmp_path / "labels.txt", status=2).err
+
+
+def test_a_companion_file_goes_with_its_version_although_the_record_was_damaged(bench, host, tmp_path):
+    bench.fleet([host], "net")
+    (config := tmp_path / "config.txt").write_text("one")
+    bench.model("net", companions=[config])
+    bench.sync()
+    if not os.listxattr(host.engine("net")):
+        pytest.skip("this file system has no attributes")
+    [record] = host.home.glob(".jetfleet/engines/*/record.json")
+    record.write_text("damaged")
+    bench.model("net", companions=[])
+    assert bench.sync().is_complete and [*host.engine("net").parent.iterdir()] == [host.engine("net")]
 
 
 @pytest.fixture
