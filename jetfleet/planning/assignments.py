@@ -100,6 +100,12 @@ def path_taken_text(board_name: str, other_model: str, path: str) -> str:
     return f"On {board_name}, {other_model} already uses the engine path {path}. Choose another engine path."
 
 
+def names_of_targets(boards: Iterable[Board], targets: Iterable[str]) -> list[str]:
+    """Replaces each board id with the board's name, and drops a removed board. An @tag stays as it is."""
+    names = {board.id: board.name for board in boards}
+    return [names.get(each, each) for each in targets if each in names or each.startswith("@")]
+
+
 def all_targets(boards: Sequence[Board], in_use: Iterable[str]) -> list[str]:
     """Returns all tags and then all board ids. A tag in `in_use` is included even if no board has it."""
     targets = {*in_use, *(target for board in boards for target in board.targets)}

@@ -33,6 +33,11 @@ def needs_new_check(model: ModelVersion, engine: EngineFile, install: Build | No
     return may_differ and engine.check != check_key(model)
 
 
+def has_contents(engine: EngineFile, engine_recipe: str, companions_key: str) -> bool:
+    """Says whether the board's record has the engine of this recipe, with these companion files."""
+    return recipe_of(engine.key or "") == engine_recipe and (engine.companions_key or "") == companions_key
+
+
 def has_missing_libraries(model: ModelVersion, engine: EngineFile) -> bool:
     """Says whether one of the model's plugin libraries or companion files is missing or modified."""
     if engine.libraries is None:

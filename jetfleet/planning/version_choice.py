@@ -19,6 +19,7 @@ from jetfleet.models.assigned import with_options
 from jetfleet.models.version import ModelVersion, digest
 from jetfleet.planning.assignments import Assignment, assigned_options, is_canary_on
 from jetfleet.planning.build_history import BuildHistory
+from jetfleet.planning.installed import has_contents
 from jetfleet.planning.lab_state import LabState
 
 
@@ -45,8 +46,7 @@ class Choice:
 
     def is_made_into(self, engine: EngineFile) -> bool:
         """Returns whether the board's record has this version's engine and companion files."""
-        has_companions = (engine.companions_key or "") == companions_key(self.model)
-        return has_companions and recipe_of(engine.key or "") == self.recipe
+        return has_contents(engine, self.recipe, companions_key(self.model))
 
 
 class VersionChoices:
@@ -190,6 +190,18 @@ def versions_before(
     numbers = set(installed)
     earlier = [each for each in versions if each.number < version.number and not each.canary_targets]
     return sorted(earlier, key=lambda each: (each.number not in numbers, -each.number))
+
+
+def stand_in(
+    rejected: ModelVersion,
+    versions: Sequence[ModelVersion],
+    builds: Iterable[Build],
+    rejections: Sequence[Rejection],
+) -> ModelVersion | None:
+    """Returns the version that is in effect instead of a rejected one. `builds` are those of its model."""
+    installed = (build.engine_version for build in builds if build.has_passed and not build.trial)
+    earlier = versions_before(rejected, versions, installed)
+    return next((each for each in earlier if not rejected_everywhere(each, rejections)), None)
 
 
 def rejected_everywhere(version: ModelVersion, rejections: Iterable[Rejection]) -> Rejection | None:

@@ -141,14 +141,12 @@ class VersionInfo:
 
     @classmethod
     def of(cls, past: PastVersion, boards: list[str], every_board: Iterable[Board]) -> Self:
+        from jetfleet.planning.assignments import names_of_targets
         from jetfleet.planning.version_texts import rejected_texts
 
-        names = {board.id: board.name for board in every_board}
-        only = [
-            names.get(each, each)
-            for each in past.model.canary_targets
-            if past.model.state == "canary" and (each in names or each.startswith("@"))
-        ]
+        only = (
+            names_of_targets(every_board, past.model.canary_targets) if past.model.state == "canary" else []
+        )
         reasons = rejected_texts(past.model, past.rejections)
         return cls(
             past.model.number,

@@ -9,6 +9,7 @@ from jetfleet.builders.rejection import MOST_SHARED, Grounds, Rejection, new_rej
 from jetfleet.fleet.connection.link import rejections_in
 from jetfleet.fleet.lab import Lab
 from jetfleet.models.version import ModelVersion
+from jetfleet.planning.installed import has_contents
 from jetfleet.planning.version_choice import content_key
 from jetfleet.ssh.agent import protocol
 from jetfleet.store.records.rejections import missing_from
@@ -28,16 +29,15 @@ def blocking_rejection(store: Store, build: Build, board: Board) -> Rejection | 
     request = build.request
     if request.is_rollback or request.is_forced or not (rejections := store.rejections.in_force(build.model)):
         return None
-    model, engine = store.models.of_build(build), board.status.engines.get(request.destination or "")
-    if engine and _has(engine.key, engine.companions_key, build):
+    model = store.models.of_build(build)
+    if _is_in_place(build, board):
         return None
     return next((each for each in rejections if each.applies_to(model, board, build.key)), None)
 
 
 def rejections_if_unhealthy(store: Store, build: Build, board: Board, model: ModelVersion) -> list[Rejection]:
     """Returns what the board is to reject if its application fails with this build's files."""
-    engine = board.status.engines.get(build.request.destination or "")
-    if build.request.is_rollback or (engine and _has(engine.key, engine.companions_key, build)):
+    if build.request.is_rollback or _is_in_place(build, board):
         return []
     last = next(iter(store.builds.installs(board.id, build.model)), None)
     had = next(
@@ -69,5 +69,7 @@ def note_install(lab: Lab, build: Build) -> None:
             share_rejections(lab, board.id)
 
 
-def _has(key: str | None, companions: str | None, build: Build) -> bool:
-    return recipe_of(key or "") == recipe_of(build.key) and (companions or "") == build.request.companions_key
+def _is_in_place(build: Build, board: Board) -> bool:
+    """Returns whether the board has the build's engine and companion files already."""
+    engine = board.status.engines.get(build.request.destination or "")
+    return engine is not None and has_contents(engine, recipe_of(build.key), build.request.companions_key)

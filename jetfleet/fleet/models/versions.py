@@ -11,7 +11,7 @@ from jetfleet.fleet.models.assignments import check_assignments_fit
 from jetfleet.models.assigned import with_options
 from jetfleet.models.version import ModelVersion, VersionState
 from jetfleet.planning.assignments import assigned_options, is_canary_on, with_assigned_variants
-from jetfleet.planning.version_choice import content_key, rejected_everywhere, versions_before
+from jetfleet.planning.version_choice import content_key, rejected_everywhere, stand_in
 from jetfleet.planning.version_texts import misfit_text
 from jetfleet.store.store import Store
 from jetfleet.text import command_text
@@ -30,9 +30,9 @@ def in_effect(store: Store, current: ModelVersion, rejections: Sequence[Rejectio
     """Returns the current version. If that is rejected, returns the one that stands in for it, if any."""
     if not rejected_everywhere(current, rejections):
         return current
-    installed = (build.engine_version for build in store.builds.passed(current.name) if not build.trial)
-    earlier = versions_before(current, store.models.versions(current.name), installed)
-    good = next((each for each in earlier if not rejected_everywhere(each, rejections)), None)
+    good = stand_in(
+        current, store.models.versions(current.name), store.builds.passed(current.name), rejections
+    )
     return (
         replace(good, state=VersionState.CURRENT) if good else replace(current, state=VersionState.REJECTED)
     )

@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 from jetfleet.builders.rejection import Grounds, Rejection
 from jetfleet.models.version import ModelVersion
+from jetfleet.planning.assignments import names_of_targets
 from jetfleet.planning.lab_state import LabState
-from jetfleet.planning.version_choice import rejected_everywhere, versions_before
+from jetfleet.planning.version_choice import rejected_everywhere, stand_in
 from jetfleet.text import listed, natural_order
 
 CANARY_ICON = "flask"
@@ -49,9 +50,7 @@ def live_versions(state: LabState, current: ModelVersion) -> LiveVersions:
 
 
 def target_names(state: LabState, targets: Iterable[str]) -> list[str]:
-    """Replaces each board id with the board's name. An @tag stays as it is."""
-    names = {board.id: board.name for board in state.boards}
-    return [names.get(each, each) for each in targets if each in names or each.startswith("@")]
+    return names_of_targets(state.boards, targets)
 
 
 def rejection_words(rejection: Rejection, *others: Rejection) -> str:
@@ -65,6 +64,4 @@ def rejection_words(rejection: Rejection, *others: Rejection) -> str:
 
 def _stand_in(state: LabState, current: ModelVersion) -> ModelVersion:
     own = (build for build in state.builds if build.model == current.name)
-    installed = (build.engine_version for build in own if build.has_passed and not build.trial)
-    earlier = versions_before(current, state.versions.get(current.name, []), installed)
-    return next((each for each in earlier if not rejected_everywhere(each, state.rejections)), current)
+    return stand_in(current, state.versions.get(current.name, []), own, state.rejections) or current

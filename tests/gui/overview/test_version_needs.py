@@ -2,29 +2,19 @@
 
 from dataclasses import replace
 
-import pytest
-
 from jetfleet.builders.build_record import APPLICATION_FAILED, UNDONE
 from jetfleet.builders.rejection import Grounds
 from jetfleet.fleet.monitoring.alerts import alerts_between
-from jetfleet.fleet.monitoring.watcher import Watcher
 from jetfleet.gui.boards.setup_dialog import SetupDialog
 from jetfleet.planning.setup import Setup, service_commands
+from tests.gui.overview.test_overview import window  # noqa: F401
 from tests.support.recorded_lab import RecordedLab, show
 from tests.support.user import cells
 
 CRASH = {"command": "health", "status": 3, "output": "failed", "had_passed": True}
 
 
-@pytest.fixture
-def window(bench, open_window, monkeypatch):
-    monkeypatch.setattr(Watcher, "run", lambda _: None)
-    opened = open_window(bench.lab)
-    opened.resize(1366, 768)
-    return opened
-
-
-def test_an_undone_version_and_a_canary_wait_for_the_user(window, user):
+def test_an_undone_version_and_a_canary_wait_for_the_user(window, user):  # noqa: F811
     lab = RecordedLab(3, 2)
     for row in range(3):
         lab.install(row, 0, lab.first_version(0))
@@ -57,7 +47,7 @@ def test_an_undone_version_and_a_canary_wait_for_the_user(window, user):
     user.look_in_both_themes("engines-versions")
 
 
-def test_a_systemd_unit_fills_the_commands_of_a_set_up(window, user):
+def test_a_systemd_unit_fills_the_commands_of_a_set_up(window, user):  # noqa: F811
     show(window, (lab := RecordedLab(1, 0)).state)
     (dialog := SetupDialog(window.bridge, window, lab.boards[0])).show()
     ui, commands = dialog.ui, service_commands("camera")
